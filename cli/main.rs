@@ -1,0 +1,3 @@
+//! The `batterhead` command line.
+
+fn main() {}

@@ -1,0 +1,34 @@
+//! What a voice is told when it is struck.
+
+use std::ops::RangeInclusive;
+
+use crate::knob::KnobValues;
+
+/// The sample rates at which every voice plays.
+pub const SAMPLE_RATES_HZ: RangeInclusive<f64> = 8_000.0..=384_000.0;
+
+/// One stroke. Everything in it latches: a voice never looks at the knobs again.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit<'a> {
+    /// Strength, from 0 to 1.
+    pub velocity: f64,
+    /// The value of each knob at this sample, in the order of the model's table.
+    pub knobs: &'a KnobValues,
+    /// Distance from the pitch that the knobs give, for pads that are played from a keyboard.
+    pub semitones: f64,
+    /// Chooses the noise. A machine voice restarts its noise from this at every hit. A physical
+    /// drum reads it only when it starts from rest, and 0 gives the model's reference stream.
+    pub seed: u64,
+}
+
+impl<'a> Hit<'a> {
+    /// A stroke at the knobs' own pitch, with seed 0.
+    pub fn new(velocity: f64, knobs: &'a KnobValues) -> Self {
+        Self {
+            velocity,
+            knobs,
+            semitones: 0.0,
+            seed: 0,
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Knob tables. One table per model drives the host's parameters, the editor, kit files, the
+//! command line and the reference in the docs.
+
+use std::ops::{Index, IndexMut};
+
+/// The most knobs that one model may have.
+pub const MAX_KNOBS: usize = 32;
+
+/// Hosts store a position as an `f32`, and some pass it through text. One this close to an anchor's
+/// position has not been moved.
+const UNMOVED_POSITION: f64 = 2e-6;
+
+/// One control of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Knob {
+    /// The name in files and on the command line, in lower case.
+    pub id: &'static str,
+    /// The name on the panel.
+    pub label: &'static str,
+    /// The unit of `min`, `max`, `default` and every stored value.
+    pub unit: Unit,
+    /// The value at position 0.
+    pub min: f64,
+    /// The value at position 1.
+    pub max: f64,
+    /// The value on a new pad.
+    pub default: f64,
+    /// How the value follows the position.
+    pub curve: Curve,
+    /// What the knob does to the sound, in a sentence.
+    pub help: &'static str,
+    /// The host parameter that moves it. A knob without one cannot be automated.
+    pub role: Option<Role>,
+    /// Where the editor puts it.
+    pub group: Group,
+}
+
+/// How a knob's value follows its position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Curve {
+    /// Equal turns add equal amounts.
+    Linear,
+    /// Equal turns multiply by equal amounts.
+    Exponential,
+    /// A switch, whose values 0, 1, 2… have these names.
+    Steps(&'static [&'static str]),
+}
+
+/// The unit of a knob's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Unit {
+    None,
+    /// A factor on something else.
+    Times,
+    Hertz,
+    Metres,
+    NewtonsPerMetre,
+    Degrees,
+    Percent,
+    Decibels,
+}
+
+impl Unit {
+    /// What follows a number of this unit.
+    pub const fn symbol(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Times => "×",
+            Self::Hertz => "Hz",
+            Self::Metres => "m",
+            Self::NewtonsPerMetre => "N/m",
+            Self::Degrees => "°",
+            Self::Percent => "%",
+            Self::Decibels => "dB",
+        }
+    }
+}
+
+/// A section of a model's panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Group {
+    /// The whole panel of a machine voice.
+    Voice,
+    Heads,
+    Shell,
+    Strike,
+    Microphone,
+    Attack,
+}
+
+/// A host parameter of a pad. Hosts need a fixed list, so each model maps its knobs onto these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Role {
+    Level,
+    Pan,
+    Tune,
+    Decay,
+    Tone,
+    Attack,
+    Drive,
+    Snap,
+    Size,
+    ResoTune,
+    Damp,
+    DampTilt,
+    HitRadius,
+    HitAngle,
+    Hardness,
+    Depth,
+    Air,
+    MicRadius,
+    MicAngle,
+    Asymmetry,
+    Axis,
+    Sustain,
+    WireTension,
+    Muffle,
+    Variation,
+    Spare1,
+    Spare2,
+}
+
+impl Knob {
+    /// The value at a position from 0 to 1. A position that is not finite reads as 0.
+    pub fn value_at(&self, position: f64) -> f64 {
+        let position = if position.is_finite() { position } else { 0.0 };
+        if position >= 1.0 {
+            return self.max;
+        }
+        let position = position.max(0.0);
+        self.clamp(match self.curve {
+            Curve::Linear | Curve::Steps(_) => self.min + (self.max - self.min) * position,
+            Curve::Exponential => self.min * (self.max / self.min).powf(position),
+        })
+    }
+
+    /// The position, from 0 to 1, that is nearest to a value.
+    pub fn position_of(&self, value: f64) -> f64 {
+        let value = self.clamp(value);
+        match self.curve {
+            Curve::Linear | Curve::Steps(_) => (value - self.min) / (self.max - self.min),
+            Curve::Exponential => (value / self.min).ln() / (self.max / self.min).ln(),
+        }
+    }
+
+    /// Like [`Self::value_at`], but gives `anchor` itself, to the last bit and even out of range,
+    /// at the anchor's own position, and likewise the default. So a stored value survives a trip
+    /// through a host, and a knob that is moved and moved back changes nothing.
+    pub fn value_near(&self, position: f64, anchor: f64) -> f64 {
+        [anchor, self.default]
+            .into_iter()
+            .find(|&value| (self.position_of(value) - position).abs() <= UNMOVED_POSITION)
+            .unwrap_or_else(|| self.value_at(position))
+    }
+
+    /// The nearest value that the knob can take. NaN reads as the default.
+    pub fn clamp(&self, value: f64) -> f64 {
+        match self.curve {
+            _ if value.is_nan() => self.default,
+            Curve::Steps(_) => value.round().clamp(self.min, self.max),
+            Curve::Linear | Curve::Exponential => value.clamp(self.min, self.max),
+        }
+    }
+}
+
+/// The place in `table` of the knob with this id, in any letter case.
+pub fn find(table: &[Knob], id: &str) -> Option<usize> {
+    table
+        .iter()
+        .position(|knob| knob.id.eq_ignore_ascii_case(id))
+}
+
+/// A value for each knob of one model, in real units and in the order of its table.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KnobValues([f64; MAX_KNOBS]);
+
+impl KnobValues {
+    /// Every knob of `table` at its default.
+    pub fn defaults(table: &[Knob]) -> Self {
+        let mut values = Self::default();
+        for (value, knob) in values.0.iter_mut().zip(table) {
+            *value = knob.default;
+        }
+        values
+    }
+
+    /// The first `N` values, so that a voice can name its knobs in one pattern.
+    pub fn first<const N: usize>(&self) -> [f64; N] {
+        const { assert!(N <= MAX_KNOBS) };
+        std::array::from_fn(|index| self.0[index])
+    }
+}
+
+impl Index<usize> for KnobValues {
+    type Output = f64;
+
+    fn index(&self, index: usize) -> &f64 {
+        &self.0[index]
+    }
+}
+
+impl IndexMut<usize> for KnobValues {
+    fn index_mut(&mut self, index: usize) -> &mut f64 {
+        &mut self.0[index]
+    }
+}

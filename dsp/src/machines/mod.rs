@@ -1,0 +1,1 @@
+//! The drum-machine circuits and the pitched membrane.

@@ -1,0 +1,1 @@
+//! The physically modelled two-headed drum.

@@ -1,0 +1,1 @@
+//! MIDI and audio files, and rendering to disk.

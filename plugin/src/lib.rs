@@ -1,0 +1,1 @@
+//! Batterhead as a CLAP and VST3 instrument.

@@ -1,0 +1,3 @@
+//! Build, demo, install and host-check tasks.
+
+fn main() {}
