@@ -1,1 +1,16 @@
-//! Building blocks that voices share.
+//! Building blocks that voices share. Each one produces a [`chunk::Chunk`] at a time.
+
+pub(crate) mod bridged_t;
+pub(crate) mod chunk;
+pub(crate) mod envelope;
+pub(crate) mod filter;
+pub(crate) mod noise;
+pub(crate) mod rails;
+pub(crate) mod square_bank;
+
+/// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.
+pub(crate) const TIME_CONSTANTS_PER_T60: f64 = 6.907_755_278_982_137;
+
+/// The highest frequency that a part produces, as a share of the sample rate. The margin below
+/// one half holds the sidebands that an envelope adds.
+pub(crate) const HIGHEST_CYCLES_PER_SAMPLE: f64 = 0.46;

@@ -1,0 +1,99 @@
+//! The 808 snare: two bridged-T resonators for the shell, and high-passed noise for the wires.
+
+use fearless_simd::Simd;
+
+use super::circuit::{Circuit, Stroke, dial, linear};
+use crate::knob::{Knob, KnobValues, Role};
+use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::chunk::Chunk;
+use crate::parts::filter::Section;
+use crate::parts::noise::Burst;
+use crate::parts::rails::Rails;
+
+const TONE: Knob = dial(
+    "tone",
+    "Tone",
+    Role::Tone,
+    "Tunes the shell from 155 to 260 Hz, and raises the noise's high-pass from 800 Hz to 2 kHz.",
+);
+const SNAPPY: Knob = dial(
+    "snappy",
+    "Snappy",
+    Role::Snap,
+    "From the bare shell to mostly noise, whose T60 grows from 180 to 330 ms.",
+);
+
+const PITCH_HZ: [f64; 2] = [155.0, 260.0];
+const LOWER_T60_SECONDS: f64 = 0.2;
+const UPPER_T60_SECONDS: f64 = 0.13;
+const UPPER_RATIO: f64 = 1.83;
+const LOWER_STRIKE: f64 = 0.62;
+const UPPER_STRIKE: f64 = 0.42;
+const DIP: f64 = 0.08;
+/// The shell makes way for the noise as Snappy rises.
+const SHELL_GAIN: [f64; 2] = [1.0, 0.55];
+const NOISE_LEVEL: f64 = 1.5;
+const NOISE_T60_SECONDS: [f64; 2] = [0.18, 0.33];
+const NOISE_HIGH_PASS_HZ: [f64; 2] = [800.0, 2_000.0];
+/// A real machine's noise falls away above this.
+const NOISE_LOW_PASS_HZ: f64 = 7_000.0;
+const SATURATION: f64 = 0.9;
+
+#[derive(Clone, Debug)]
+pub(super) struct Snare808 {
+    lower: BridgedT,
+    upper: BridgedT,
+    shell_gain: f32,
+    wires: Burst<1>,
+    rails: Rails,
+}
+
+impl Circuit for Snare808 {
+    const ID: &str = "snare808";
+    const SUMMARY: &str = "TR-808 snare: two shell resonators and snappy noise";
+    const KNOBS: &[Knob] = &[TONE, SNAPPY];
+
+    fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
+        Some(linear(knobs[0], PITCH_HZ))
+    }
+
+    fn struck(stroke: &Stroke) -> Self {
+        let [tone, snappy] = stroke.knobs.first();
+        let lower = Ring {
+            hz: linear(tone, PITCH_HZ) * stroke.transposition,
+            t60_seconds: LOWER_T60_SECONDS,
+            strike: LOWER_STRIKE * stroke.force(),
+            dip: DIP,
+            punch: 1.0,
+        };
+        let upper = Ring {
+            hz: lower.hz * UPPER_RATIO,
+            t60_seconds: UPPER_T60_SECONDS,
+            strike: UPPER_STRIKE * stroke.force() * stroke.brightness(),
+            ..lower
+        };
+        let band = Section::between(
+            linear(tone, NOISE_HIGH_PASS_HZ),
+            NOISE_LOW_PASS_HZ * stroke.brightness(),
+        );
+        let noise_level = NOISE_LEVEL * snappy * stroke.force();
+        Self {
+            lower: BridgedT::struck(lower, stroke.rate_hz),
+            upper: BridgedT::struck(upper, stroke.rate_hz),
+            shell_gain: linear(snappy, SHELL_GAIN) as f32,
+            wires: stroke.burst([band], noise_level, linear(snappy, NOISE_T60_SECONDS)),
+            rails: Rails::new(SATURATION),
+        }
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, simd: S) -> Chunk {
+        let shell = (self.lower.next() + self.upper.next()) * self.shell_gain;
+        self.rails.saturate(shell + self.wires.next(simd))
+    }
+
+    #[inline(always)]
+    fn level(&self) -> f32 {
+        self.lower.level() + self.upper.level() + self.wires.level()
+    }
+}

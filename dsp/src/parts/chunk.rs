@@ -1,0 +1,98 @@
+//! The fixed run of samples that every part computes at once.
+//!
+//! A voice counts chunks from its own hit, so its sound cannot depend on the host's block size.
+//! The arithmetic here is always inlined into a dispatched function, where the compiler turns it
+//! into the widest vectors that the processor has.
+
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::{f32x8, prelude::*};
+
+/// Samples in a chunk: short enough to serve as the control rate (0.67 ms at 48 kHz).
+pub const CHUNK: usize = 32;
+
+/// Samples in a vector.
+pub const LANES: usize = 8;
+
+/// [`CHUNK`] consecutive samples.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub struct Chunk(pub [f32; CHUNK]);
+
+impl Chunk {
+    pub const SILENCE: Self = Self([0.0; CHUNK]);
+
+    /// 0, 1, 2…
+    pub const RAMP: Self = {
+        let mut ramp = Self::SILENCE;
+        let mut index = 0;
+        while index < CHUNK {
+            ramp.0[index] = index as f32;
+            index += 1;
+        }
+        ramp
+    };
+
+    #[inline(always)]
+    pub fn map(mut self, function: impl Fn(f32) -> f32) -> Self {
+        for sample in &mut self.0 {
+            *sample = function(*sample);
+        }
+        self
+    }
+
+    /// The samples, a vector's worth at a time.
+    #[inline(always)]
+    pub fn vectors(&mut self) -> &mut [[f32; LANES]] {
+        self.0.as_chunks_mut().0
+    }
+
+    /// The chunk whose samples are the sums across each of `vectors`. Adding by transposition
+    /// takes a third of the shuffles that summing them one by one would.
+    #[inline(always)]
+    pub fn from_sums<S: Simd>(vectors: &[f32x8<S>; CHUNK]) -> Self {
+        #[inline(always)]
+        fn add_pairs<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
+            let (even, odd) = first.deinterleave(second);
+            even + odd
+        }
+        let mut sums = Self::SILENCE;
+        for (out, v) in sums
+            .vectors()
+            .iter_mut()
+            .zip(vectors.as_chunks::<LANES>().0)
+        {
+            let early = add_pairs(add_pairs(v[0], v[1]), add_pairs(v[2], v[3]));
+            let late = add_pairs(add_pairs(v[4], v[5]), add_pairs(v[6], v[7]));
+            add_pairs(early, late).store_array(out);
+        }
+        sums
+    }
+}
+
+macro_rules! sample_by_sample {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Chunk {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for index in 0..CHUNK {
+                    self.0[index] = self.0[index].$method(other.0[index]);
+                }
+                self
+            }
+        }
+
+        impl $operator<f32> for Chunk {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                self.$method(Self([other; CHUNK]))
+            }
+        }
+    )*};
+}
+
+sample_by_sample!(Add::add, Sub::sub, Mul::mul);
