@@ -1,4 +1,7 @@
 //! Measurements that the tests and benchmarks of every crate share.
 
 pub mod level;
+pub mod pitch;
+pub mod spectrum;
 pub mod speed;
+pub mod time;
