@@ -14,9 +14,22 @@
 //! ```
 
 mod circuit;
+mod clap909;
+mod clave808;
+mod cowbell808;
+mod cymbal606;
 mod hat606;
+mod kick606;
 mod kick808;
+mod kick909;
+mod maracas808;
+pub mod membrane;
+mod mesh;
+mod rim808;
 mod snare808;
+mod snare909;
+mod tom808;
+mod tom909;
 mod voice;
 
 use fearless_simd::Simd;
@@ -90,4 +103,20 @@ macro_rules! machines {
     };
 }
 
-machines![kick808::Kick808, snare808::Snare808, hat606::Hat606,];
+machines![
+    kick808::Kick808,
+    kick909::Kick909,
+    kick606::Kick606,
+    snare808::Snare808,
+    snare909::Snare909,
+    tom808::Tom808,
+    tom909::Tom909,
+    clap909::Clap909,
+    rim808::Rim808,
+    clave808::Clave808,
+    maracas808::Maracas808,
+    cowbell808::Cowbell808,
+    hat606::Hat606,
+    cymbal606::Cymbal606,
+    mesh::Mesh,
+];

@@ -66,12 +66,11 @@ impl Circuit for Snare808 {
             dip: DIP,
             punch: 1.0,
         };
-        let upper = Ring {
-            hz: lower.hz * UPPER_RATIO,
-            t60_seconds: UPPER_T60_SECONDS,
-            strike: UPPER_STRIKE * stroke.force() * stroke.brightness(),
-            ..lower
-        };
+        let upper = lower.overtone(
+            UPPER_RATIO,
+            UPPER_T60_SECONDS / LOWER_T60_SECONDS,
+            UPPER_STRIKE / LOWER_STRIKE * stroke.brightness(),
+        );
         let band = Section::between(
             linear(tone, NOISE_HIGH_PASS_HZ),
             NOISE_LOW_PASS_HZ * stroke.brightness(),

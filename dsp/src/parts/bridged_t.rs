@@ -39,6 +39,18 @@ pub struct Ring {
     pub punch: f64,
 }
 
+impl Ring {
+    /// A second network on the same trigger, given by factors on this one's pitch, T60 and strike.
+    pub fn overtone(self, pitch: f64, t60: f64, strike: f64) -> Self {
+        Self {
+            hz: self.hz * pitch,
+            t60_seconds: self.t60_seconds * t60,
+            strike: self.strike * strike,
+            ..self
+        }
+    }
+}
+
 /// A struck network.
 #[derive(Clone, Debug)]
 pub struct BridgedT {

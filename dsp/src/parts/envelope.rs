@@ -1,7 +1,7 @@
 //! Exponential envelopes, as a capacitor gives them.
 
 use super::TIME_CONSTANTS_PER_T60;
-use super::chunk::Chunk;
+use super::chunk::{CHUNK, Chunk};
 
 /// A level below this (−120 dB) is set to zero: it costs nothing more, and never turns denormal.
 pub const NEGLIGIBLE: f32 = 1e-6;
@@ -47,6 +47,15 @@ impl Decay {
         self.level = flush(self.level * self.step);
         chunk
     }
+
+    /// A chunk that is silent for its first `wait` samples, from 1 to all of them.
+    fn next_after(&mut self, wait: usize) -> Chunk {
+        let mut chunk = Chunk::SILENCE;
+        chunk.0[wait..].copy_from_slice(&self.shape.0[..CHUNK - wait]);
+        chunk = chunk * self.level;
+        self.level = flush(self.level * self.shape.0[CHUNK - wait]);
+        chunk
+    }
 }
 
 /// A gain that opens from zero, so that whatever it carries starts without a step, and decays.
@@ -55,6 +64,8 @@ pub struct Envelope {
     fall: Decay,
     /// The part of the fall that is still shut.
     shut: Decay,
+    /// Samples until it starts to open.
+    wait: usize,
 }
 
 impl Envelope {
@@ -63,6 +74,15 @@ impl Envelope {
         Self {
             fall: Decay::new(level, t60_seconds, rate_hz),
             shut: Decay::with_time_constant(1.0, attack_seconds, rate_hz),
+            wait: 0,
+        }
+    }
+
+    /// The same envelope, starting later.
+    pub fn after(self, seconds: f64, rate_hz: f64) -> Self {
+        Self {
+            wait: (seconds * rate_hz).round() as usize,
+            ..self
         }
     }
 
@@ -73,12 +93,47 @@ impl Envelope {
 
     #[inline(always)]
     pub fn next(&mut self) -> Chunk {
-        let fall = self.fall.next();
         if self.shut.level() == 0.0 {
-            fall
-        } else {
-            fall - fall * self.shut.next()
+            return self.fall.next();
         }
+        let wait = self.wait.min(CHUNK);
+        self.wait -= wait;
+        if wait == 0 {
+            let fall = self.fall.next();
+            fall - fall * self.shut.next()
+        } else {
+            let fall = self.fall.next_after(wait);
+            fall - fall * self.shut.next_after(wait)
+        }
+    }
+}
+
+/// Counts time from the hit, for envelopes made of segments.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    samples: u32,
+    seconds_per_sample: f32,
+}
+
+impl Clock {
+    pub fn new(rate_hz: f64) -> Self {
+        Self {
+            samples: 0,
+            seconds_per_sample: rate_hz.recip() as f32,
+        }
+    }
+
+    /// The time at the start of the next chunk.
+    pub fn seconds(&self) -> f32 {
+        self.samples as f32 * self.seconds_per_sample
+    }
+
+    /// The time of each sample of the next chunk.
+    #[inline(always)]
+    pub fn next(&mut self) -> Chunk {
+        let seconds = (Chunk::RAMP + self.samples as f32) * self.seconds_per_sample;
+        self.samples += CHUNK as u32;
+        seconds
     }
 }
 

@@ -43,6 +43,14 @@ impl Section {
         }
     }
 
+    pub fn low_pass(hz: f64) -> Self {
+        Self {
+            low: 1.0,
+            band: 0.0,
+            ..Self::band_pass(hz, BUTTERWORTH_Q)
+        }
+    }
+
     /// A one-pole high-pass followed by a one-pole low-pass.
     pub fn between(high_pass_hz: f64, low_pass_hz: f64) -> Self {
         let hz = (high_pass_hz * low_pass_hz).sqrt();

@@ -4,9 +4,12 @@ pub(crate) mod bridged_t;
 pub(crate) mod chunk;
 pub(crate) mod envelope;
 pub(crate) mod filter;
+pub(crate) mod mode_bank;
 pub(crate) mod noise;
+pub(crate) mod oscillator;
 pub(crate) mod rails;
 pub(crate) mod square_bank;
+pub(crate) mod upsampler;
 
 /// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.
 pub(crate) const TIME_CONSTANTS_PER_T60: f64 = 6.907_755_278_982_137;

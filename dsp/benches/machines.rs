@@ -1,0 +1,101 @@
+//! What each machine voice costs while it sounds, strike included.
+
+use std::hint::black_box;
+
+use batterhead_dsp::hit::Hit;
+use batterhead_dsp::knob::{self, KnobValues};
+use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_measure::speed::{Report, Row, least_ns};
+
+const BLOCK: usize = 64;
+const RUNS: usize = 25;
+/// About this many samples are timed in a run.
+const SAMPLES: usize = 100_000;
+/// A voice is struck again when it falls silent, or after this long.
+const LONGEST_HIT_SECONDS: f64 = 0.5;
+
+/// The stated target, and the stated figure of the best peer, in nanoseconds a sample.
+struct Stated {
+    target: f64,
+    baseline: f64,
+}
+
+fn stated(machine: Machine) -> Stated {
+    use Machine::*;
+    let (target, baseline) = match machine {
+        Kick808 | Kick909 | Kick606 | Tom808 | Tom909 => (15.0, 30.0),
+        Snare808 | Snare909 | Clap909 | Rim808 | Clave808 | Maracas808 => (8.0, 17.0),
+        Hat606 | Cymbal606 | Cowbell808 => (10.0, 20.0),
+        Mesh => (3.0, 6.0),
+    };
+    Stated { target, baseline }
+}
+
+fn ns_per_sample(machine: Machine, settings: &[(&str, f64)], rate_hz: f64) -> f64 {
+    let mut knobs = KnobValues::defaults(machine.knobs());
+    for &(id, value) in settings {
+        knobs[knob::find(machine.knobs(), id).expect("a knob of this machine")] = value;
+    }
+    let mut voice = MachineVoice::new(rate_hz);
+    let mut block = [0.0; BLOCK];
+    let mut samples = 0;
+    let ns = least_ns(RUNS, || {
+        samples = 0;
+        while samples < SAMPLES {
+            voice.strike(machine, black_box(&Hit::new(1.0, &knobs)));
+            let end = samples + (LONGEST_HIT_SECONDS * rate_hz) as usize;
+            while voice.is_sounding() && samples < end {
+                voice.render(black_box(&mut block));
+                samples += BLOCK;
+            }
+        }
+    });
+    ns / samples as f64
+}
+
+fn main() {
+    let report = Report::start("Machine voices, while sounding");
+    let print =
+        |machine: Machine, settings: &[(&str, f64)], rate_hz: f64, stated: Option<Stated>| {
+            let mut work = format!("`{}`", machine.id());
+            work.extend(settings.iter().map(|(id, value)| format!(" {id}={value}")));
+            if rate_hz != 48_000.0 {
+                work += &format!(" at {} kHz", rate_hz / 1e3);
+            }
+            report.print(Row {
+                work: &work,
+                unit: "ns/sample",
+                measured: ns_per_sample(machine, settings, rate_hz),
+                target: stated.as_ref().map(|stated| stated.target),
+                baseline: stated.map(|stated| stated.baseline),
+            });
+        };
+    for &machine in Machine::ALL {
+        print(machine, &[], 48_000.0, Some(stated(machine)));
+    }
+    // The dearest corners: the most partials, with the shortest ring or the longest sizzle.
+    let metal = || Some(stated(Machine::Hat606));
+    print(
+        Machine::Hat606,
+        &[("decay", 0.0), ("tone", 0.0)],
+        48_000.0,
+        metal(),
+    );
+    print(
+        Machine::Cymbal606,
+        &[("decay", 1.0), ("tone", 0.0)],
+        48_000.0,
+        metal(),
+    );
+    print(
+        Machine::Mesh,
+        &[("size", 1.0), ("tension", 1.0), ("damping", 0.0)],
+        48_000.0,
+        None,
+    );
+    print(Machine::Mesh, &[("freq", 880.0)], 48_000.0, None);
+    for machine in [Machine::Snare808, Machine::Hat606, Machine::Mesh] {
+        print(machine, &[], 44_100.0, None);
+        print(machine, &[], 192_000.0, None);
+    }
+}

@@ -1,0 +1,78 @@
+//! The 808 claves: one high bridged-T resonator, and the tick of its trigger.
+
+use fearless_simd::Simd;
+
+use super::circuit::{Circuit, Stroke, dial, exponential};
+use crate::knob::{Knob, KnobValues, Role};
+use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::chunk::Chunk;
+use crate::parts::filter::Section;
+use crate::parts::noise::Burst;
+use crate::parts::rails::Rails;
+
+const TUNE: Knob = dial(
+    "tune",
+    "Tune",
+    Role::Tune,
+    "The pitch, from 807 Hz to 7.3 kHz. The machine's 2,422 Hz is in the middle.",
+);
+const DECAY: Knob = dial(
+    "decay",
+    "Decay",
+    Role::Decay,
+    "The T60, from 21 to 189 ms. The machine's 63 ms is in the middle.",
+);
+
+const PITCH_HZ: [f64; 2] = [2_422.0 / 3.0, 2_422.0 * 3.0];
+const T60_SECONDS: [f64; 2] = [0.021, 0.189];
+const STRIKE: f64 = 0.85;
+const TICK_LEVEL: f64 = 0.35;
+const TICK_T60_SECONDS: f64 = 0.003;
+const TICK_BAND_HZ: [f64; 2] = [2_000.0, 9_000.0];
+/// Light, since the harmonics of so high a ring are soon out of room.
+const SATURATION: f64 = 0.4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Clave808 {
+    resonator: BridgedT,
+    tick: Burst<1>,
+    rails: Rails,
+}
+
+impl Circuit for Clave808 {
+    const ID: &str = "clave808";
+    const SUMMARY: &str = "TR-808 claves, or a wood block when tuned down";
+    const KNOBS: &[Knob] = &[TUNE, DECAY];
+
+    fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
+        Some(exponential(knobs[0], PITCH_HZ))
+    }
+
+    fn struck(stroke: &Stroke) -> Self {
+        let [tune, decay] = stroke.knobs.first();
+        let ring = Ring {
+            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
+            t60_seconds: exponential(decay, T60_SECONDS),
+            strike: STRIKE * stroke.force(),
+            dip: 0.0,
+            punch: 1.0,
+        };
+        let band = Section::between(TICK_BAND_HZ[0], TICK_BAND_HZ[1]);
+        Self {
+            resonator: BridgedT::struck(ring, stroke.rate_hz),
+            tick: stroke.burst([band], TICK_LEVEL * stroke.velocity, TICK_T60_SECONDS),
+            rails: Rails::new(SATURATION),
+        }
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, simd: S) -> Chunk {
+        self.rails
+            .saturate(self.resonator.next() + self.tick.next(simd))
+    }
+
+    #[inline(always)]
+    fn level(&self) -> f32 {
+        self.resonator.level() + self.tick.level()
+    }
+}

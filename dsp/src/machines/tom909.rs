@@ -1,0 +1,102 @@
+//! The 909 tom: three oscillators that bend down together, and a rasp of noise.
+
+use fearless_simd::Simd;
+
+use super::circuit::{Circuit, Stroke, dial, exponential, linear};
+use crate::knob::{Knob, KnobValues, Role};
+use crate::parts::chunk::Chunk;
+use crate::parts::filter::Section;
+use crate::parts::noise::Burst;
+use crate::parts::oscillator::{Oscillator, Sweep, Wave};
+use crate::parts::rails::Rails;
+
+const TUNE: Knob = dial(
+    "tune",
+    "Tune",
+    Role::Tune,
+    "The settled pitch, from 61 to 177 Hz: the span of the machine's three toms.",
+);
+const DECAY: Knob = dial(
+    "decay",
+    "Decay",
+    Role::Decay,
+    "The T60, from 320 to 890 ms.",
+);
+const NOISE: Knob = dial(
+    "noise",
+    "Noise",
+    Role::Snap,
+    "The level of the rasp at the attack.",
+);
+
+const PITCH_HZ: [f64; 2] = [61.0, 177.0];
+const T60_SECONDS: [f64; 2] = [0.32, 0.89];
+const LEVEL: f64 = 0.62;
+/// The other two oscillators, as recordings show them: 6 and 16 dB down.
+const LOWER_RATIO: f64 = 0.65;
+const LOWER_LEVEL: f64 = 0.5;
+const UPPER_RATIO: f64 = 1.95;
+const UPPER_LEVEL: f64 = 0.16;
+/// The factor on the pitch at the start, from the softest hit to the hardest.
+const BEND: [f64; 2] = [1.2, 1.5];
+const BEND_SECONDS: f64 = 0.035;
+const RASP_LEVEL: f64 = 0.9;
+const RASP_T60_SECONDS: f64 = 0.07;
+const RASP_BAND_HZ: [f64; 2] = [500.0, 5_000.0];
+const SATURATION: f64 = 0.9;
+
+#[derive(Clone, Debug)]
+pub(super) struct Tom909 {
+    oscillators: [Oscillator; 3],
+    rasp: Burst<1>,
+    rails: Rails,
+}
+
+impl Circuit for Tom909 {
+    const ID: &str = "tom909";
+    const SUMMARY: &str = "TR-909 tom: three bent oscillators and a rasp";
+    const KNOBS: &[Knob] = &[TUNE, DECAY, NOISE];
+
+    fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
+        Some(exponential(knobs[0], PITCH_HZ))
+    }
+
+    fn struck(stroke: &Stroke) -> Self {
+        let [tune, decay, noise] = stroke.knobs.first();
+        let main = Sweep {
+            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
+            start: linear(stroke.velocity, BEND),
+            fall_seconds: BEND_SECONDS,
+            level: LEVEL * stroke.force(),
+            t60_seconds: exponential(decay, T60_SECONDS),
+            wave: Wave::Sine,
+        };
+        let sweeps = [
+            main,
+            main.partial(LOWER_RATIO, LOWER_LEVEL),
+            main.partial(UPPER_RATIO, UPPER_LEVEL * stroke.brightness()),
+        ];
+        let band = Section::between(RASP_BAND_HZ[0], RASP_BAND_HZ[1] * stroke.brightness());
+        Self {
+            oscillators: sweeps.map(|sweep| Oscillator::struck(sweep, stroke.rate_hz)),
+            rasp: stroke.burst(
+                [band],
+                RASP_LEVEL * noise * stroke.velocity,
+                RASP_T60_SECONDS,
+            ),
+            rails: Rails::new(SATURATION),
+        }
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, simd: S) -> Chunk {
+        let [main, lower, upper] = &mut self.oscillators;
+        self.rails
+            .saturate(main.next() + lower.next() + upper.next() + self.rasp.next(simd))
+    }
+
+    #[inline(always)]
+    fn level(&self) -> f32 {
+        self.oscillators.iter().map(Oscillator::level).sum::<f32>() + self.rasp.level()
+    }
+}

@@ -1,0 +1,150 @@
+//! A bank of two-pole resonators that one force drives and one factor retunes.
+//!
+//! Each keeps a displacement and its step, which holds low pitches exactly in f32. The output is
+//! the sum of the steps, a velocity, and so has no offset.
+
+use std::f64::consts::{PI, TAU};
+
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x8, prelude::*};
+
+use super::TIME_CONSTANTS_PER_T60;
+use super::chunk::LANES;
+
+/// The most modes in a bank.
+pub const MOST_MODES: usize = 256;
+
+/// Modes are dropped once their squared amplitude is below this (−110 dB).
+const DEAD_POWER: f32 = 1e-11;
+
+/// One mode, in the bank's own time.
+#[derive(Clone, Copy, Debug)]
+pub struct Resonance {
+    pub cycles_per_tick: f64,
+    pub t60_ticks: f64,
+    /// The amplitude of its ring after a unit impulse.
+    pub amplitude: f64,
+    /// Its share of [`Energy::strain`] at the start, per unit of squared amplitude.
+    pub strain: f64,
+}
+
+/// What is left in a bank.
+#[derive(Clone, Copy, Debug)]
+pub struct Energy {
+    /// The sum of the modes' squared amplitudes.
+    pub power: f32,
+    /// The same sum, weighted by [`Resonance::strain`].
+    pub strain: f32,
+}
+
+type Lanes = [f32; LANES];
+
+/// A vector's worth of modes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+struct Modes {
+    displacement: Lanes,
+    step: Lanes,
+    stiffness: Lanes,
+    radius_squared: Lanes,
+    radius: Lanes,
+    radians_squared: Lanes,
+    force_gain: Lanes,
+    power: Lanes,
+    /// What is left of `power` after a batch of ticks.
+    power_kept: Lanes,
+    strain: Lanes,
+}
+
+#[derive(Clone, Debug)]
+pub struct ModeBank {
+    /// Those that die first come last.
+    modes: ArrayVec<Modes, { MOST_MODES / LANES }>,
+    /// The factor on every frequency for which the stiffnesses were worked out.
+    tuning: f32,
+}
+
+impl ModeBank {
+    /// A bank at rest, whose energy is read every `batch_ticks`. The longest rings come first.
+    pub fn new(resonances: impl Iterator<Item = Resonance>, batch_ticks: usize) -> Self {
+        let mut modes = ArrayVec::<Modes, _>::new();
+        for (index, resonance) in resonances.take(MOST_MODES).enumerate() {
+            let lane = index % LANES;
+            if lane == 0 {
+                modes.push(Modes::default());
+            }
+            let vector = &mut modes[index / LANES];
+            let radius = (-TIME_CONSTANTS_PER_T60 / resonance.t60_ticks).exp();
+            let cycles = resonance.cycles_per_tick;
+            vector.radius[lane] = radius as f32;
+            vector.radius_squared[lane] = (radius * radius) as f32;
+            vector.radians_squared[lane] = (TAU * cycles).powi(2) as f32;
+            vector.force_gain[lane] = resonance.amplitude as f32 * ((PI * cycles) as f32).cos();
+            vector.power[lane] = resonance.amplitude.powi(2) as f32;
+            vector.power_kept[lane] = radius.powi(2 * batch_ticks as i32) as f32;
+            vector.strain[lane] = resonance.strain as f32;
+        }
+        Self { modes, tuning: 0.0 }
+    }
+
+    /// Multiplies every frequency by `tuning`, which must leave them below half the tick rate.
+    #[inline(always)]
+    pub fn tune<S: Simd>(&mut self, simd: S, tuning: f32) {
+        if std::mem::replace(&mut self.tuning, tuning) == tuning {
+            return;
+        }
+        for modes in &mut self.modes {
+            let x = f32x8::load_array(simd, modes.radians_squared) * (tuning * tuning);
+            // 2 − 2·cos θ, as a series in θ²
+            let mut series = x * (1.0 / 1_814_400.0) - 1.0 / 20_160.0;
+            for term in [1.0 / 360.0, -1.0 / 12.0, 1.0] {
+                series = series.mul_add(x, term);
+            }
+            let radius = f32x8::load_array(simd, modes.radius);
+            let loss = radius - 1.0;
+            modes.stiffness = (series * x).mul_add(radius, loss * loss).to_array();
+        }
+    }
+
+    /// Adds an impulse to every mode.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, simd: S, impulse: f32) {
+        for modes in &mut self.modes {
+            let gain = f32x8::load_array(simd, modes.force_gain);
+            modes.step = (gain.mul_add(impulse, f32x8::load_array(simd, modes.step))).to_array();
+        }
+    }
+
+    #[inline(always)]
+    pub fn tick<S: Simd>(&mut self, simd: S) -> f32 {
+        let mut sum = f32x8::splat(simd, 0.0);
+        for modes in &mut self.modes {
+            let displacement = f32x8::load_array(simd, modes.displacement);
+            let pull = displacement * f32x8::load_array(simd, modes.stiffness);
+            let step = f32x8::load_array(simd, modes.step)
+                .mul_sub(f32x8::load_array(simd, modes.radius_squared), pull);
+            (modes.step, modes.displacement) = (step.to_array(), (displacement + step).to_array());
+            sum += step;
+        }
+        sum.reduce_sum()
+    }
+
+    /// Lets a batch of ticks pass for the modes' energies, and drops modes that have died.
+    #[inline(always)]
+    pub fn spend<S: Simd>(&mut self, simd: S) -> Energy {
+        let [mut power, mut strain, mut last] = [f32x8::splat(simd, 0.0); 3];
+        for modes in &mut self.modes {
+            last = f32x8::load_array(simd, modes.power) * f32x8::load_array(simd, modes.power_kept);
+            modes.power = last.to_array();
+            power += last;
+            strain = last.mul_add(f32x8::load_array(simd, modes.strain), strain);
+        }
+        if last.simd_lt(DEAD_POWER).all_true() {
+            self.modes.pop();
+        }
+        Energy {
+            power: power.reduce_sum(),
+            strain: strain.reduce_sum(),
+        }
+    }
+}
