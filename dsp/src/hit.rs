@@ -17,7 +17,8 @@ pub struct Hit<'a> {
     /// Distance from the pitch that the knobs give, for pads that are played from a keyboard.
     pub semitones: f64,
     /// Chooses the noise. A machine voice restarts its noise from this at every hit. A physical
-    /// drum reads it only when it starts from rest, and 0 gives the model's reference stream.
+    /// drum has one running stream, and when it starts from rest it reads this as its place in that
+    /// stream: the hit's sample index gives the same noise as the exact integrator.
     pub seed: u64,
 }
 

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod hit;
+pub mod json;
 pub mod knob;
 
 pub mod machines;
