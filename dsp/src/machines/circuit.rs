@@ -11,6 +11,9 @@ use crate::parts::noise::{Burst, Noise};
 /// The furthest that a key may transpose a voice: the whole span of MIDI.
 const MOST_SEMITONES: f64 = 127.0;
 
+/// The furthest that a key may move a filter: two octaves.
+const MOST_COLOUR: f64 = 4.0;
+
 /// How hard the softest hit strikes a circuit, beside the hardest.
 const SOFTEST_FORCE: f64 = 0.55;
 
@@ -69,6 +72,11 @@ impl Stroke {
     /// The factor on cutoffs that open with velocity.
     pub fn brightness(&self) -> f64 {
         exponential(self.velocity, [SOFTEST_BRIGHTNESS, 1.0])
+    }
+
+    /// The transposition of filters and of unpitched metal, which go only so far.
+    pub fn colour(&self) -> f64 {
+        self.transposition.clamp(MOST_COLOUR.recip(), MOST_COLOUR)
     }
 
     pub fn noise<const N: usize>(&self, filters: [Section; N]) -> Noise<N> {

@@ -28,9 +28,9 @@ const BAND_HZ: f64 = 1_100.0;
 const BAND_Q: f64 = 2.0;
 const HIGH_PASS_HZ: f64 = 400.0;
 /// Makes up for how little of the noise the band lets through.
-const LEVEL: f64 = 5.5;
+const LEVEL: f64 = 3.6;
 /// Enough to give the bursts their crack, and to even out their peaks.
-const SATURATION: f64 = 1.6;
+const SATURATION: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Clap909 {
@@ -59,11 +59,11 @@ impl Circuit for Clap909 {
                 stroke.rate_hz,
             )
         };
-        let band_hz = BAND_HZ * stroke.transposition * stroke.brightness().sqrt();
+        let band_hz = BAND_HZ * stroke.colour() * stroke.brightness().sqrt();
         Self {
             noise: stroke.noise([
                 Section::band_pass(band_hz, BAND_Q),
-                Section::high_pass(HIGH_PASS_HZ * stroke.transposition),
+                Section::high_pass(HIGH_PASS_HZ * stroke.colour()),
             ]),
             bursts: std::array::from_fn(|index| segment(index, 1.0, BURST_T60_SECONDS)),
             tail: segment(BURSTS, TAIL_LEVEL, linear(spread, TAIL_T60_SECONDS)),

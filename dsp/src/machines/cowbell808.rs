@@ -6,9 +6,8 @@ use fearless_simd::Simd;
 use super::circuit::{Circuit, Stroke, dial, exponential};
 use crate::knob::{Knob, KnobValues, Role};
 use crate::parts::chunk::Chunk;
-use crate::parts::envelope::Envelope;
 use crate::parts::filter::Section;
-use crate::parts::square_bank::{SquareBank, free_running};
+use crate::parts::metal::{Band, Metal, Squares};
 
 const DECAY: Knob = dial(
     "decay",
@@ -21,22 +20,43 @@ const OSCILLATORS_HZ: [f64; 2] = [540.0, 800.0];
 const T60_SECONDS: [f64; 2] = [0.12, 0.6];
 const CLANK_HZ: f64 = 2_640.0;
 const CLANK_Q: f64 = 2.5;
-const CLANK_LEVEL: f64 = 0.6;
-/// The two tones bypass the clank through a high-pass. A real machine then favours the upper one.
-const TONES_HIGH_PASS_HZ: f64 = 400.0;
+const CLANK_LEVEL: f64 = 0.065;
+const HIGH_PASS_HZ: f64 = 400.0;
+/// The two tones also bypass the clank. A real machine favours the upper one.
 const TONES_HZ: f64 = 850.0;
 const TONES_Q: f64 = 2.0;
-const ATTACK_SECONDS: f64 = 0.000_4;
-const RING_LEVEL: f64 = 0.15;
-const SPIKE_LEVEL: f64 = 0.42;
-/// A time constant of 6 ms.
-const SPIKE_T60_SECONDS: f64 = 0.041_4;
+const TONES_LEVEL: f64 = 0.125;
+/// The accent's height above the ring, as in a recording.
+const SPIKE: f64 = 3.2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cowbell808 {
-    metal: SquareBank,
-    ring: Envelope,
-    spike: Envelope,
+    clank: Metal<2>,
+    tones: Metal<2>,
+}
+
+impl Cowbell808 {
+    pub(super) fn bands(stroke: &Stroke) -> [Band<2>; 2] {
+        let [decay] = stroke.knobs.first();
+        let band = |hz: f64, q: f64, level: f64| Band {
+            squares: Squares {
+                hz: OSCILLATORS_HZ.map(|hz| hz * stroke.transposition),
+                jitter_seconds: 0.0,
+                seed: stroke.seed,
+            },
+            filters: [
+                Section::band_pass(hz * stroke.colour(), q),
+                Section::high_pass(HIGH_PASS_HZ * stroke.colour()),
+            ],
+            level: level * stroke.force(),
+            t60_seconds: exponential(decay, T60_SECONDS),
+            spike: SPIKE,
+        };
+        [
+            band(CLANK_HZ, CLANK_Q, CLANK_LEVEL * stroke.brightness().powi(2)),
+            band(TONES_HZ, TONES_Q, TONES_LEVEL),
+        ]
+    }
 }
 
 impl Circuit for Cowbell808 {
@@ -49,38 +69,20 @@ impl Circuit for Cowbell808 {
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [decay] = stroke.knobs.first();
-        let squares = free_running(OSCILLATORS_HZ, stroke.seed);
-        let clank = Section::band_pass(CLANK_HZ, CLANK_Q);
-        let clank_level = CLANK_LEVEL * stroke.brightness().powi(2);
-        let tones = [
-            Section::high_pass(TONES_HIGH_PASS_HZ),
-            Section::band_pass(TONES_HZ, TONES_Q),
-        ];
-        let response =
-            |hz| clank.response(hz) * clank_level + tones[0].response(hz) * tones[1].response(hz);
-        let envelope = |level: f64, t60_seconds| {
-            Envelope::new(
-                level * stroke.force(),
-                ATTACK_SECONDS,
-                t60_seconds,
-                stroke.rate_hz,
-            )
-        };
+        let [clank, tones] = Self::bands(stroke);
         Self {
-            metal: SquareBank::new(&squares, response, stroke.transposition, stroke.rate_hz),
-            ring: envelope(RING_LEVEL, exponential(decay, T60_SECONDS)),
-            spike: envelope(SPIKE_LEVEL, SPIKE_T60_SECONDS),
+            clank: Metal::struck(clank, stroke.rate_hz),
+            tones: Metal::struck(tones, stroke.rate_hz),
         }
     }
 
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S) -> Chunk {
-        self.metal.next(simd) * (self.ring.next() + self.spike.next())
+        self.clank.next(simd) + self.tones.next(simd)
     }
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.ring.level() + self.spike.level()
+        self.clank.level() + self.tones.level()
     }
 }

@@ -3,11 +3,11 @@
 use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, exponential, linear};
+use super::hat606::cymbal_squares;
 use crate::knob::{Knob, Role};
 use crate::parts::chunk::Chunk;
-use crate::parts::envelope::Envelope;
 use crate::parts::filter::Section;
-use crate::parts::square_bank::{CYMBAL_OSCILLATORS_HZ, SquareBank, free_running};
+use crate::parts::metal::{Band, Metal};
 
 const DECAY: Knob = dial(
     "decay",
@@ -23,29 +23,51 @@ const TONE: Knob = dial(
 );
 
 const T60_SECONDS: [f64; 2] = [0.3, 3.0];
-const TUNING: [f64; 2] = [0.85, 1.15];
 /// The factor on both bands across the tone knob.
 const SLIDE: [f64; 2] = [0.75, 1.25];
 const WASH_HZ: f64 = 3_400.0;
 const WASH_Q: f64 = 0.9;
 /// Without this the oscillators' own chord would be heard under the wash.
 const WASH_HIGH_PASS_HZ: f64 = 3_000.0;
-const WASH_LEVEL: [f64; 2] = [0.13, 0.08];
+const WASH_LEVEL: [f64; 2] = [0.2, 0.12];
 const SIZZLE_HZ: f64 = 7_500.0;
 const SIZZLE_Q: f64 = 1.1;
 const SIZZLE_HIGH_PASS_HZ: f64 = 5_000.0;
-const SIZZLE_LEVEL: [f64; 2] = [0.2, 0.32];
+const SIZZLE_LEVEL: [f64; 2] = [0.34, 0.48];
 const SIZZLE_T60_SHARE: f64 = 0.22;
-const ATTACK_SECONDS: f64 = 0.000_5;
-/// The sizzle is dropped once it is 60 dB below the wash.
-const MASKED: f32 = 1e-3;
+/// Turns half of the power at 7 kHz into hiss, and a seventh of it in the wash.
+const JITTER_SECONDS: f64 = 32e-6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cymbal606 {
-    wash: SquareBank,
-    wash_envelope: Envelope,
-    sizzle: SquareBank,
-    sizzle_envelope: Envelope,
+    wash: Metal<6>,
+    sizzle: Metal<6>,
+}
+
+impl Cymbal606 {
+    pub(super) fn bands(stroke: &Stroke) -> [Band<6>; 2] {
+        let [decay, tone] = stroke.knobs.first();
+        let filters = |hz: f64, q: f64, high_pass_hz: f64| {
+            [
+                Section::band_pass(hz * linear(tone, SLIDE) * stroke.colour(), q),
+                Section::high_pass(high_pass_hz * stroke.colour()),
+            ]
+        };
+        let wash = Band {
+            squares: cymbal_squares(stroke, tone, JITTER_SECONDS),
+            filters: filters(WASH_HZ, WASH_Q, WASH_HIGH_PASS_HZ),
+            level: linear(tone, WASH_LEVEL) * stroke.force(),
+            t60_seconds: exponential(decay, T60_SECONDS),
+            spike: 0.0,
+        };
+        let sizzle = Band {
+            filters: filters(SIZZLE_HZ, SIZZLE_Q, SIZZLE_HIGH_PASS_HZ),
+            level: linear(tone, SIZZLE_LEVEL) * stroke.force() * stroke.brightness(),
+            t60_seconds: wash.t60_seconds * SIZZLE_T60_SHARE,
+            ..wash
+        };
+        [wash, sizzle]
+    }
 }
 
 impl Circuit for Cymbal606 {
@@ -54,48 +76,20 @@ impl Circuit for Cymbal606 {
     const KNOBS: &[Knob] = &[DECAY, TONE];
 
     fn struck(stroke: &Stroke) -> Self {
-        let [decay, tone] = stroke.knobs.first();
-        let squares = free_running(
-            CYMBAL_OSCILLATORS_HZ.map(|hz| hz * linear(tone, TUNING)),
-            stroke.seed,
-        );
-        let band = |hz: f64, q, high_pass_hz| {
-            let band = Section::band_pass(hz * linear(tone, SLIDE), q);
-            let high_pass = Section::high_pass(high_pass_hz);
-            let response = |hz| band.response(hz) * high_pass.response(hz);
-            SquareBank::new(&squares, response, stroke.transposition, stroke.rate_hz)
-        };
-        let envelope = |level: f64, share: f64| {
-            Envelope::new(
-                level * stroke.force(),
-                ATTACK_SECONDS,
-                share * exponential(decay, T60_SECONDS),
-                stroke.rate_hz,
-            )
-        };
+        let [wash, sizzle] = Self::bands(stroke);
         Self {
-            wash: band(WASH_HZ, WASH_Q, WASH_HIGH_PASS_HZ),
-            wash_envelope: envelope(linear(tone, WASH_LEVEL), 1.0),
-            sizzle: band(SIZZLE_HZ, SIZZLE_Q, SIZZLE_HIGH_PASS_HZ),
-            sizzle_envelope: envelope(
-                linear(tone, SIZZLE_LEVEL) * stroke.brightness(),
-                SIZZLE_T60_SHARE,
-            ),
+            wash: Metal::struck(wash, stroke.rate_hz),
+            sizzle: Metal::struck(sizzle, stroke.rate_hz),
         }
     }
 
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S) -> Chunk {
-        let wash = self.wash.next(simd) * self.wash_envelope.next();
-        let sizzle_gain = self.sizzle_envelope.next();
-        if self.sizzle_envelope.level() < MASKED * self.wash_envelope.level() {
-            return wash;
-        }
-        wash + self.sizzle.next(simd) * sizzle_gain
+        self.wash.next(simd) + self.sizzle.next(simd)
     }
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.wash_envelope.level()
+        self.wash.level() + self.sizzle.level()
     }
 }

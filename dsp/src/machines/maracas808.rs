@@ -30,8 +30,8 @@ const BAND_HZ: [f64; 2] = [6_700.0, 15_000.0];
 const BAND_Q: f64 = 0.9;
 /// The high-pass, beside the band's centre.
 const HIGH_PASS_SHARE: f64 = 0.4;
-const LEVEL: f64 = 1.1;
-const SATURATION: f64 = 0.7;
+const LEVEL: f64 = 0.55;
+const SATURATION: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Maracas808 {
@@ -49,8 +49,7 @@ impl Circuit for Maracas808 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [decay, tone] = stroke.knobs.first();
-        let band_hz =
-            exponential(tone, BAND_HZ) * stroke.transposition * stroke.brightness().sqrt();
+        let band_hz = exponential(tone, BAND_HZ) * stroke.colour() * stroke.brightness().sqrt();
         Self {
             noise: stroke.noise([
                 Section::band_pass(band_hz, BAND_Q),

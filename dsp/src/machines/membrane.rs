@@ -28,6 +28,8 @@ const T60_SECONDS: [f64; 2] = [4.0, 0.06];
 /// What the rim takes from a mode in one period of the fundamental, in nepers, from a loose head
 /// to a tight one. It grows with the square of the frequency, as a one-pole low-pass's loss does.
 const RIM_LOSS: [f64; 2] = [0.03, 0.001_2];
+/// The fundamental moves the whole head one way, and so moves more air than any other mode.
+const FUNDAMENTAL_GAIN: f64 = 1.5;
 /// How far along the diagonal the mallet lands, from the centre to near a corner.
 const STRIKE_PLACE: [f64; 2] = [0.5, 0.15];
 
@@ -110,7 +112,12 @@ impl Membrane {
                 hz: fundamental_hz * ratio,
                 t60_seconds: TIME_CONSTANTS_PER_T60
                     / (head_loss + rim_loss * (ratio * ratio - 1.0)),
-                amplitude: across[usize::from(p)] * along[usize::from(q)] / ratio,
+                amplitude: across[usize::from(p)] * along[usize::from(q)] / ratio
+                    * if (p, q) == (1, 1) {
+                        FUNDAMENTAL_GAIN
+                    } else {
+                        1.0
+                    },
             })
         });
         let mut modes: ArrayVec<_, _> = modes.take(MOST_MODES).collect();

@@ -72,7 +72,7 @@ const GLIDE_SECONDS: f64 = 0.023;
 const DEEPEST_GLIDE: f32 = 0.3;
 /// A glide below this (a fifth of a cent) is over.
 const SETTLED_GLIDE: f32 = 1e-4;
-const CLICK_LEVEL: f64 = 0.6;
+const CLICK_LEVEL: f64 = 1.3;
 const CLICK_T60_SECONDS: f64 = 0.002_5;
 const CLICK_HIGH_PASS_HZ: f64 = 600.0;
 const CLICK_LOW_PASS_HZ: [f64; 2] = [2_000.0, 8_000.0];

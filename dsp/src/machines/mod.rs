@@ -32,6 +32,9 @@ mod tom808;
 mod tom909;
 mod voice;
 
+#[cfg(test)]
+mod metal_accuracy;
+
 use fearless_simd::Simd;
 
 use self::circuit::{Circuit, Stroke};
@@ -75,7 +78,6 @@ macro_rules! machines {
         }
 
         #[derive(Clone, Debug)]
-        #[expect(clippy::large_enum_variant, reason = "a hit must not allocate")]
         enum AnyCircuit {
             $($name($module::$name),)*
         }

@@ -27,24 +27,27 @@ const PITCH_HZ: [f64; 2] = [155.0, 260.0];
 const LOWER_T60_SECONDS: f64 = 0.2;
 const UPPER_T60_SECONDS: f64 = 0.13;
 const UPPER_RATIO: f64 = 1.83;
-const LOWER_STRIKE: f64 = 0.62;
-const UPPER_STRIKE: f64 = 0.42;
-const DIP: f64 = 0.08;
+const LOWER_STRIKE: f64 = 0.24;
+const UPPER_STRIKE: f64 = 0.17;
+const DIP: f64 = 0.2;
 /// The shell makes way for the noise as Snappy rises.
 const SHELL_GAIN: [f64; 2] = [1.0, 0.55];
-const NOISE_LEVEL: f64 = 1.5;
+const NOISE_LEVEL: f64 = 1.05;
 const NOISE_T60_SECONDS: [f64; 2] = [0.18, 0.33];
 const NOISE_HIGH_PASS_HZ: [f64; 2] = [800.0, 2_000.0];
-/// A real machine's noise falls away above this.
-const NOISE_LOW_PASS_HZ: f64 = 7_000.0;
-const SATURATION: f64 = 0.9;
+/// The top of the amplifier's range.
+const NOISE_LOW_PASS_HZ: f64 = 20_000.0;
+/// A real machine's noise has a broad hump here.
+const HUMP_HZ: f64 = 3_800.0;
+const HUMP_Q: f64 = 0.65;
+const SATURATION: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Snare808 {
     lower: BridgedT,
     upper: BridgedT,
     shell_gain: f32,
-    wires: Burst<1>,
+    wires: Burst<2>,
     rails: Rails,
 }
 
@@ -71,16 +74,16 @@ impl Circuit for Snare808 {
             UPPER_T60_SECONDS / LOWER_T60_SECONDS,
             UPPER_STRIKE / LOWER_STRIKE * stroke.brightness(),
         );
-        let band = Section::between(
-            linear(tone, NOISE_HIGH_PASS_HZ),
-            NOISE_LOW_PASS_HZ * stroke.brightness(),
-        );
+        let filters = [
+            Section::between(linear(tone, NOISE_HIGH_PASS_HZ), NOISE_LOW_PASS_HZ),
+            Section::band_pass(HUMP_HZ * stroke.brightness().sqrt(), HUMP_Q),
+        ];
         let noise_level = NOISE_LEVEL * snappy * stroke.force();
         Self {
             lower: BridgedT::struck(lower, stroke.rate_hz),
             upper: BridgedT::struck(upper, stroke.rate_hz),
             shell_gain: linear(snappy, SHELL_GAIN) as f32,
-            wires: stroke.burst([band], noise_level, linear(snappy, NOISE_T60_SECONDS)),
+            wires: stroke.burst(filters, noise_level, linear(snappy, NOISE_T60_SECONDS)),
             rails: Rails::new(SATURATION),
         }
     }
@@ -93,6 +96,6 @@ impl Circuit for Snare808 {
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.lower.level() + self.upper.level() + self.wires.level()
+        (self.lower.level() + self.upper.level() + self.wires.level()) * self.rails.gain()
     }
 }

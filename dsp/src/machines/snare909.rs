@@ -25,7 +25,7 @@ const TONE: Knob = dial(
 const SNAPPY: Knob = dial("snappy", "Snappy", Role::Snap, "The level of the noise.");
 
 const PITCH_HZ: [f64; 2] = [131.0, 235.0];
-const SHELL_LEVEL: f64 = 0.6;
+const SHELL_LEVEL: f64 = 0.38;
 const SHELL_T60_SECONDS: f64 = 0.15;
 /// The second oscillator, as recordings show it: 1.43 times as high, and 10 dB down.
 const UPPER_RATIO: f64 = 1.43;
@@ -34,11 +34,11 @@ const UPPER_LEVEL: f64 = 0.316;
 const BEND: [f64; 2] = [1.25, 1.7];
 /// A third of the 20 ms that the bend lasts.
 const BEND_SECONDS: f64 = 0.006_7;
-const NOISE_LEVEL: f64 = 1.3;
+const NOISE_LEVEL: f64 = 1.1;
 const NOISE_T60_SECONDS: [f64; 2] = [0.15, 0.62];
 const NOISE_HIGH_PASS_HZ: f64 = 900.0;
 const NOISE_LOW_PASS_HZ: f64 = 9_000.0;
-const SATURATION: f64 = 1.2;
+const SATURATION: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Snare909 {
@@ -89,6 +89,6 @@ impl Circuit for Snare909 {
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.lower.level() + self.upper.level() + self.wires.level()
+        (self.lower.level() + self.upper.level() + self.wires.level()) * self.rails.gain()
     }
 }

@@ -20,7 +20,7 @@ pub struct MachineVoice {
     rate_hz: f64,
     simd: Level,
     /// `None` once the hit has died away.
-    circuit: Option<AnyCircuit>,
+    circuit: Box<Option<AnyCircuit>>,
     gain: f32,
     /// The latest chunk, of which `played` samples have been handed out.
     chunk: Chunk,
@@ -44,7 +44,7 @@ impl MachineVoice {
         Self {
             rate_hz,
             simd: Level::new(),
-            circuit: None,
+            circuit: Box::new(None),
             gain: 0.0,
             chunk: Chunk::SILENCE,
             played: CHUNK,
@@ -61,7 +61,7 @@ impl MachineVoice {
         if self.is_sounding() {
             self.cut_last_hit(stroke.velocity as f32);
         }
-        self.circuit = Some(AnyCircuit::struck(machine, &stroke));
+        *self.circuit = Some(AnyCircuit::struck(machine, &stroke));
         self.gain = stroke.velocity as f32;
         self.played = CHUNK;
     }
@@ -84,7 +84,7 @@ impl MachineVoice {
 
     /// Falls silent at once.
     pub fn reset(&mut self) {
-        self.circuit = None;
+        *self.circuit = None;
         self.played = CHUNK;
         self.cut_played = self.cut.len();
     }
@@ -106,12 +106,12 @@ impl MachineVoice {
     fn render_hit<S: Simd>(&mut self, simd: S, mut out: &mut [f32]) {
         while !out.is_empty() {
             if self.played == CHUNK {
-                let Some(circuit) = &mut self.circuit else {
+                let Some(circuit) = &mut *self.circuit else {
                     return out.fill(0.0);
                 };
                 if circuit.next(simd, &mut self.chunk) < SLEEP_LEVEL {
                     self.chunk = self.chunk - self.chunk * Chunk::RAMP * (CHUNK as f32).recip();
-                    self.circuit = None;
+                    *self.circuit = None;
                 }
                 self.chunk = self.chunk.map(|sample| sample.clamp(-1.0, 1.0)) * self.gain;
                 self.played = 0;

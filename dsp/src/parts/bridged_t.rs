@@ -14,8 +14,8 @@ use super::chunk::{CHUNK, Chunk, LANES};
 use super::envelope::NEGLIGIBLE;
 use super::{HIGHEST_CYCLES_PER_SAMPLE, TIME_CONSTANTS_PER_T60};
 
-/// The width of the machines' trigger pulse.
-const PULSE_SECONDS: f64 = 0.001;
+/// How long the trigger takes to bring a ring to its first crest, as recordings of toms show.
+const PULSE_SECONDS: f64 = 0.000_6;
 
 /// A pulse that lasted a whole cycle would undo its own work, so high rings get a shorter one.
 const LONGEST_PULSE_CYCLES: f64 = 0.4;

@@ -47,6 +47,15 @@ impl Chunk {
         self.0.as_chunks_mut().0
     }
 
+    #[inline(always)]
+    pub fn from_vectors<S: Simd>(vectors: [f32x8<S>; CHUNK / LANES]) -> Self {
+        let mut chunk = Self::SILENCE;
+        for (samples, vector) in chunk.vectors().iter_mut().zip(vectors) {
+            vector.store_array(samples);
+        }
+        chunk
+    }
+
     /// The chunk whose samples are the sums across each of `vectors`. Adding by transposition
     /// takes a third of the shuffles that summing them one by one would.
     #[inline(always)]

@@ -1,9 +1,8 @@
-//! Two-pole analogue filters, and their digital form for colouring noise.
+//! Two-pole analogue filters, and their digital forms.
 
 use std::f64::consts::PI;
 
 use fearless_simd::{f32x8, prelude::*};
-use num_complex::Complex64;
 
 use super::chunk::{Chunk, LANES};
 
@@ -60,16 +59,49 @@ impl Section {
         }
     }
 
-    /// The gain and phase shift at one frequency.
-    #[inline]
-    pub fn response(&self, hz: f64) -> Complex64 {
-        let x = hz / self.hz;
-        Complex64::new(self.low - self.high * x * x, self.band * x / self.q)
-            / Complex64::new(1.0 - x * x, x / self.q)
+    /// The time in which its ring falls by a factor of e, if its Q is at least a half.
+    pub fn time_constant_seconds(&self) -> f64 {
+        self.q / (PI * self.hz)
+    }
+
+    /// The filter at rest, through the bilinear map, which is exact at its own frequency.
+    pub fn digital(&self, rate_hz: f64) -> DirectForm {
+        let k = (PI * (self.hz / rate_hz).min(HIGHEST_CUTOFF)).tan();
+        let polynomial = |high: f64, band: f64, low: f64| {
+            let (band, low) = (band * k / self.q, low * k * k);
+            [high + band + low, 2.0 * (low - high), high - band + low]
+        };
+        let [a0, a1, a2] = polynomial(1.0, 1.0, 1.0);
+        DirectForm {
+            feed_forward: polynomial(self.high, self.band, self.low).map(|b| b / a0),
+            feed_back: [a1 / a0, a2 / a0],
+            state: [0.0; 2],
+        }
     }
 }
 
-/// A [`Section`] through the bilinear map, unrolled to give a vector of samples in one step.
+/// A digital [`Section`] in the transposed direct form, for working out tables.
+#[derive(Clone, Copy, Debug)]
+pub struct DirectForm {
+    feed_forward: [f64; 3],
+    feed_back: [f64; 2],
+    state: [f64; 2],
+}
+
+impl DirectForm {
+    #[inline(always)]
+    pub fn next(&mut self, input: f64) -> f64 {
+        let ([b0, b1, b2], [a1, a2]) = (self.feed_forward, self.feed_back);
+        let output = b0 * input + self.state[0];
+        self.state = [
+            b1 * input + self.state[1] - a1 * output,
+            b2 * input - a2 * output,
+        ];
+        output
+    }
+}
+
+/// A [`DirectForm`], unrolled to give a vector of samples in one step.
 #[derive(Clone, Debug)]
 pub struct Biquad {
     /// The impulse response after `LANES` zeros, so that any delay of it is a slice.
@@ -83,27 +115,12 @@ pub struct Biquad {
 
 impl Biquad {
     pub fn new(section: Section, rate_hz: f64) -> Self {
-        let k = (PI * (section.hz / rate_hz).min(HIGHEST_CUTOFF)).tan();
-        let polynomial = |high: f64, band: f64, low: f64| {
-            let (band, low) = (band * k / section.q, low * k * k);
-            [high + band + low, 2.0 * (low - high), high - band + low]
+        let at_rest = section.digital(rate_hz);
+        let run = |mut input: f64, state: [f64; 2]| -> [f32; LANES] {
+            let mut filter = DirectForm { state, ..at_rest };
+            std::array::from_fn(|_| filter.next(std::mem::take(&mut input)) as f32)
         };
-        let poles = polynomial(1.0, 1.0, 1.0);
-        let zeros = polynomial(section.high, section.band, section.low);
-        let [_, a1, a2] = poles.map(|coefficient| coefficient / poles[0]);
-        let [b0, b1, b2] = zeros.map(|coefficient| coefficient / poles[0]);
-        // The transposed direct form, run from one input sample and one pair of states.
-        let run = |mut input: f64, mut state: [f64; 2]| -> [f32; LANES] {
-            std::array::from_fn(|_| {
-                let output = b0 * input + state[0];
-                state = [
-                    b1 * input - a1 * output + state[1],
-                    b2 * input - a2 * output,
-                ];
-                input = 0.0;
-                output as f32
-            })
-        };
+        let ([_, b1, b2], [a1, a2]) = (at_rest.feed_forward, at_rest.feed_back);
         let mut impulse = [0.0; 2 * LANES];
         impulse[LANES..].copy_from_slice(&run(1.0, [0.0; 2]));
         Self {

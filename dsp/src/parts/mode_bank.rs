@@ -14,8 +14,8 @@ use super::chunk::LANES;
 /// The most modes in a bank.
 pub const MOST_MODES: usize = 256;
 
-/// Modes are dropped once their squared amplitude is below this (−110 dB).
-const DEAD_POWER: f32 = 1e-11;
+/// Modes are dropped once their squared amplitude is below this (−90 dB).
+const DEAD_POWER: f32 = 1e-9;
 
 /// One mode, in the bank's own time.
 #[derive(Clone, Copy, Debug)]

@@ -64,11 +64,7 @@ impl Upsampler {
             let [a, b, c, d, _] = self.past;
             self.past = [tick, a, b, c, d];
         }
-        let mut chunk = Chunk::SILENCE;
-        for (vector, sum) in chunk.vectors().iter_mut().zip(sums) {
-            sum.store_array(vector);
-        }
-        chunk
+        Chunk::from_vectors(sums)
     }
 
     #[inline(always)]

@@ -1,0 +1,159 @@
+//! The metal of hats, cymbals and bells: free-running square oscillators, an analogue filter and
+//! an amplifier.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x8, prelude::*};
+
+use super::chunk::{CHUNK, Chunk, LANES};
+use super::edge_table::{Edge, EdgeTable};
+use super::envelope::{Decay, Envelope};
+use super::filter::Section;
+use super::noise::draw;
+
+/// The six oscillators of the TR-808's cymbal circuit.
+pub const CYMBAL_OSCILLATORS_HZ: [f64; 6] = [205.3, 304.4, 369.6, 522.7, 540.0, 800.0];
+
+/// An oscillator above this is left out: nothing of it would pass the band limit.
+const HIGHEST_HZ: f64 = 20_000.0;
+
+/// More edges than are ever heard at once.
+const MOST_EDGES: usize = 256;
+
+/// The amplifier opens this quickly, which keeps its own sidebands from aliasing.
+pub const ATTACK_SECONDS: f64 = 0.000_3;
+
+/// The time constant of the accent on the front of an envelope.
+pub const SPIKE_SECONDS: f64 = 0.006;
+
+/// Square oscillators of amplitude 1. They never stop, so a hit catches them at any phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Squares<const N: usize> {
+    pub hz: [f64; N],
+    /// How early or late an edge may come. It turns part of the high harmonics into a hiss, which
+    /// fills the gaps between them as a real machine's dirty amplifiers do.
+    pub jitter_seconds: f64,
+    /// Chooses the phases and the jitter.
+    pub seed: u64,
+}
+
+impl<const N: usize> Squares<N> {
+    /// When an oscillator's `index`th edge comes, in seconds after the hit. Even edges rise.
+    #[inline(always)]
+    pub fn edge_seconds(&self, oscillator: usize, index: i64) -> f64 {
+        let either_way = |which: i64| {
+            let bits = draw(
+                self.seed,
+                (which * N as i64 + oscillator as i64).cast_unsigned(),
+            );
+            bits.cast_signed() as f64 / i64::MAX as f64
+        };
+        (index as f64 + either_way(0)) * 0.5 / self.hz[oscillator]
+            + either_way(2 * index + 1) * self.jitter_seconds
+    }
+}
+
+/// One path from the oscillators to the output.
+#[derive(Clone, Copy, Debug)]
+pub struct Band<const N: usize> {
+    pub squares: Squares<N>,
+    /// In series.
+    pub filters: [Section; 2],
+    pub level: f64,
+    pub t60_seconds: f64,
+    /// The height of the accent, beside `level`.
+    pub spike: f64,
+}
+
+/// An oscillator's next edge.
+#[derive(Clone, Copy, Debug)]
+struct Upcoming {
+    index: i64,
+    /// In samples after the hit.
+    time: f64,
+}
+
+/// A sounding [`Band`].
+#[derive(Clone, Debug)]
+pub struct Metal<const N: usize> {
+    squares: Squares<N>,
+    rate_hz: f64,
+    /// The start of the next chunk, in samples after the hit.
+    now: f64,
+    upcoming: [Upcoming; N],
+    edges: ArrayVec<Edge, MOST_EDGES>,
+    table: EdgeTable,
+    envelope: Envelope,
+    spike: Decay,
+}
+
+impl<const N: usize> Metal<N> {
+    pub fn struck(band: Band<N>, rate_hz: f64) -> Self {
+        let table = EdgeTable::new(band.filters, rate_hz);
+        let [earliest, _] = table.reach();
+        let upcoming = std::array::from_fn(|oscillator| {
+            let hz = band.squares.hz[oscillator];
+            if hz > HIGHEST_HZ.min(0.5 * rate_hz) {
+                return Upcoming {
+                    index: 0,
+                    time: f64::INFINITY,
+                };
+            }
+            // The filter is already ringing with the edges before the hit.
+            let mut index = (2.0 * hz * earliest / rate_hz) as i64 - 3;
+            let time = |index| band.squares.edge_seconds(oscillator, index) * rate_hz;
+            while time(index) < earliest {
+                index += 1;
+            }
+            Upcoming {
+                index,
+                time: time(index),
+            }
+        });
+        Self {
+            squares: band.squares,
+            rate_hz,
+            now: 0.0,
+            upcoming,
+            edges: ArrayVec::new(),
+            table,
+            envelope: Envelope::new(band.level, ATTACK_SECONDS, band.t60_seconds, rate_hz),
+            spike: Decay::with_time_constant(band.spike, SPIKE_SECONDS, rate_hz),
+        }
+    }
+
+    /// About the size of the largest later sample.
+    pub fn level(&self) -> f32 {
+        self.envelope.level() * (1.0 + self.spike.level())
+    }
+
+    #[inline(always)]
+    pub fn next<S: Simd>(&mut self, simd: S) -> Chunk {
+        if self.level() == 0.0 {
+            return Chunk::SILENCE;
+        }
+        let latest = self.now + self.table.reach()[1];
+        for (oscillator, next) in self.upcoming.iter_mut().enumerate() {
+            while next.time <= latest {
+                let height = if next.index % 2 == 0 { 2.0 } else { -2.0 };
+                // A full list could only lose an edge of a note far above hearing.
+                let _ = self
+                    .edges
+                    .try_push(self.table.edge(next.time - self.now, height));
+                next.index += 1;
+                next.time = self.squares.edge_seconds(oscillator, next.index) * self.rate_hz;
+            }
+        }
+        self.now += CHUNK as f64;
+
+        let mut sums = [f32x8::splat(simd, 0.0); CHUNK / LANES];
+        let mut kept = 0;
+        for index in 0..self.edges.len() {
+            let mut edge = self.edges[index];
+            let more = self.table.play(&mut edge, &mut sums);
+            self.edges[kept] = edge;
+            kept += usize::from(more);
+        }
+        self.edges.truncate(kept);
+        Chunk::from_vectors(sums) * self.envelope.next() * (self.spike.next() + 1.0)
+    }
+}
