@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use crate::hit::Hit;
 use crate::knob::{Curve, Group, Knob, KnobValues, Role, Unit};
+use crate::parts::bridged_t::Ring;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::{Burst, Noise};
@@ -16,6 +17,9 @@ const MOST_COLOUR: f64 = 4.0;
 
 /// How hard the softest hit strikes a circuit, beside the hardest.
 const SOFTEST_FORCE: f64 = 0.55;
+
+/// The width of the trigger pulse, from the softest hit to the hardest, which matches recordings.
+const TRIGGER_SECONDS: [f64; 2] = [0.002_5, 0.000_7];
 
 /// Where the softest hit puts the cutoff of a filter that follows velocity.
 const SOFTEST_BRIGHTNESS: f64 = 0.6;
@@ -77,6 +81,18 @@ impl Stroke {
     /// The transposition of filters and of unpitched metal, which go only so far.
     pub fn colour(&self) -> f64 {
         self.transposition.clamp(MOST_COLOUR.recip(), MOST_COLOUR)
+    }
+
+    /// A bridged-T network at this stroke's pitch, on its trigger.
+    pub fn ring(&self, hz: f64, t60_seconds: f64, strike: f64, dip: f64) -> Ring {
+        Ring {
+            hz: hz * self.transposition,
+            t60_seconds,
+            strike: strike * self.force(),
+            pulse_seconds: exponential(self.velocity, TRIGGER_SECONDS),
+            dip,
+            punch: 1.0,
+        }
     }
 
     pub fn noise<const N: usize>(&self, filters: [Section; N]) -> Noise<N> {

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, exponential};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
@@ -50,13 +50,12 @@ impl Circuit for Clave808 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [tune, decay] = stroke.knobs.first();
-        let ring = Ring {
-            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
-            t60_seconds: exponential(decay, T60_SECONDS),
-            strike: STRIKE * stroke.force(),
-            dip: 0.0,
-            punch: 1.0,
-        };
+        let ring = stroke.ring(
+            exponential(tune, PITCH_HZ),
+            exponential(decay, T60_SECONDS),
+            STRIKE,
+            0.0,
+        );
         let band = Section::between(TICK_BAND_HZ[0], TICK_BAND_HZ[1]);
         Self {
             resonator: BridgedT::struck(ring, stroke.rate_hz),

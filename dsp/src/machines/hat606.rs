@@ -24,11 +24,11 @@ const TONE: Knob = dial(
 const T60_SECONDS: [f64; 2] = [0.04, 0.8];
 const TUNING: [f64; 2] = [0.85, 1.15];
 const BAND_HZ: [f64; 2] = [7_000.0, 10_000.0];
-const BAND_Q: f64 = 2.0;
+const BAND_Q: f64 = 2.6;
 const HIGH_PASS_HZ: f64 = 6_000.0;
 /// Turns a third of the power at 8 kHz into hiss.
 const JITTER_SECONDS: f64 = 22e-6;
-const LEVEL: f64 = 0.7;
+const LEVEL: f64 = 0.82;
 
 #[derive(Clone, Debug)]
 pub(super) struct Hat606(Metal<6>);

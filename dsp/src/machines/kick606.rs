@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, exponential};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
@@ -61,13 +61,12 @@ impl Circuit for Kick606 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [tune, decay, knock] = stroke.knobs.first();
-        let boom = Ring {
-            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
-            t60_seconds: exponential(decay, T60_SECONDS),
-            strike: BOOM_STRIKE * stroke.force(),
-            dip: DIP,
-            punch: 1.0,
-        };
+        let boom = stroke.ring(
+            exponential(tune, PITCH_HZ),
+            exponential(decay, T60_SECONDS),
+            BOOM_STRIKE,
+            DIP,
+        );
         let upper = boom.overtone(
             KNOCK_RATIO,
             KNOCK_T60_SHARE,

@@ -50,8 +50,8 @@ const STRIKE: [f64; 2] = [0.58, 1.0];
 const SATURATION: [f64; 2] = [1.0, 7.0];
 /// With the softest drive this gives a real machine's 57 Hz at 30 ms, on the way to 50.
 const DIP: f64 = 0.45;
-/// A real machine's first half cycle is this much higher.
-const PUNCH: f64 = 3.0;
+/// A real machine's first half cycle is three times as high. A soft hit's is less so.
+const PUNCH: [f64; 2] = [1.7, 3.0];
 const CLICK_LEVEL: f64 = 0.5;
 const CLICK_T60_SECONDS: f64 = 0.002;
 const CLICK_BAND_HZ: [f64; 2] = [700.0, 3_500.0];
@@ -76,11 +76,13 @@ impl Circuit for Kick808 {
         let [tune, decay, drive, sustain] = stroke.knobs.first();
         let t60_seconds = exponential(decay, T60_SECONDS);
         let ring = Ring {
-            hz: linear(tune, PITCH_HZ) * stroke.transposition,
-            t60_seconds: exponential(sustain, [t60_seconds, SUSTAINED_T60_SECONDS]),
-            strike: linear(drive, STRIKE) * stroke.force(),
-            dip: DIP,
-            punch: PUNCH,
+            punch: linear(stroke.velocity, PUNCH),
+            ..stroke.ring(
+                linear(tune, PITCH_HZ),
+                exponential(sustain, [t60_seconds, SUSTAINED_T60_SECONDS]),
+                linear(drive, STRIKE),
+                DIP,
+            )
         };
         let band = Section::between(CLICK_BAND_HZ[0], CLICK_BAND_HZ[1] * stroke.brightness());
         Self {

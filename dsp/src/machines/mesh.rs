@@ -2,9 +2,7 @@
 //!
 //! The modes run on a slow clock that just clears the highest of them, so the cost follows the
 //! pitch and not the host's rate. The strain in the head raises its tension, so a loose head
-//! starts sharp and settles as its ring dies.
-
-use std::f32::consts::PI;
+//! starts sharp and settles as its overtones die.
 
 use fearless_simd::Simd;
 
@@ -16,6 +14,7 @@ use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::filter::Section;
 use crate::parts::mode_bank::{MOST_MODES, ModeBank, Resonance};
 use crate::parts::noise::Burst;
+use crate::parts::pulse::Pulse;
 use crate::parts::rails::Rails;
 use crate::parts::upsampler::{self, Upsampler};
 
@@ -67,9 +66,11 @@ const CONTACT_PERIODS: [f64; 2] = [0.42, 0.13];
 const BODY_LEVEL: f64 = 0.5;
 /// How sharp a hard hit leaves the loosest head (230 cents), and when.
 const GLIDE: f64 = 0.142;
-const GLIDE_SECONDS: f64 = 0.023;
+const GLIDE_SECONDS: f64 = 0.021;
 /// The head stretches no further than this, however briefly it rings.
 const DEEPEST_GLIDE: f32 = 0.3;
+/// Keeps the glide finite on a head whose overtones are over at once.
+const LEAST_STRAIN: f64 = 1e-4;
 /// A glide below this (a fifth of a cent) is over.
 const SETTLED_GLIDE: f32 = 1e-4;
 const CLICK_LEVEL: f64 = 1.3;
@@ -80,34 +81,16 @@ const SATURATION: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Mesh {
-    mallet: Mallet,
+    mallet: Pulse,
     modes: ModeBank,
     ticks_per_chunk: usize,
     glide_per_strain: f32,
+    /// The share by which the next chunk is sharp.
+    glide: f32,
     power: f32,
     upsampler: Upsampler,
     click: Burst<1>,
     rails: Rails,
-}
-
-/// A raised-cosine force whose whole impulse is 1.
-#[derive(Clone, Debug)]
-struct Mallet {
-    progress: f32,
-    progress_per_tick: f32,
-}
-
-impl Mallet {
-    /// The impulse of the next tick, while the mallet is on the head.
-    #[inline(always)]
-    fn next(&mut self) -> Option<f32> {
-        let given = |progress: f32| progress - (2.0 * PI * progress).sin() / (2.0 * PI);
-        (self.progress < 1.0).then(|| {
-            let before = given(self.progress);
-            self.progress = (self.progress + self.progress_per_tick).min(1.0);
-            given(self.progress) - before
-        })
-    }
 }
 
 impl Circuit for Mesh {
@@ -132,7 +115,8 @@ impl Circuit for Mesh {
 
         let mut heard = [0.0; MOST_MODES];
         let (mut power, mut later_strain) = (0.0, 0.0);
-        let strain = |mode: &Mode| (mode.hz / fundamental_hz).powi(2);
+        // The fundamental's own strain is left out, so that a long note is in tune while it rings.
+        let strain = |mode: &Mode| (mode.hz / fundamental_hz).powi(2) - 1.0;
         for (heard, mode) in heard.iter_mut().zip(modes) {
             *heard = mode.amplitude * mode.shape(PICKUP);
             let lost = 2.0 * TIME_CONSTANTS_PER_T60 * GLIDE_SECONDS / mode.t60_seconds;
@@ -157,13 +141,11 @@ impl Circuit for Mesh {
         let click_hz = exponential(tension, CLICK_LOW_PASS_HZ) * stroke.brightness();
         let click_band = Section::between(CLICK_HIGH_PASS_HZ, click_hz);
         Self {
-            mallet: Mallet {
-                progress: 0.0,
-                progress_per_tick: (contact_seconds * tick_hz).recip() as f32,
-            },
+            mallet: Pulse::new(contact_seconds * tick_hz),
             modes: ModeBank::new(resonances, ticks_per_chunk),
             ticks_per_chunk,
-            glide_per_strain: (glide / (later_strain * scale * scale)) as f32,
+            glide_per_strain: (glide / (later_strain * scale * scale).max(LEAST_STRAIN)) as f32,
+            glide: 0.0,
             power: 0.0,
             upsampler: Upsampler::new(CHUNK / ticks_per_chunk),
             click: stroke.burst(
@@ -177,11 +159,7 @@ impl Circuit for Mesh {
 
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S) -> Chunk {
-        let energy = self.modes.spend(simd);
-        self.power = energy.power;
-        let glide =
-            (energy.strain * self.glide_per_strain - SETTLED_GLIDE).clamp(0.0, DEEPEST_GLIDE);
-        self.modes.tune(simd, 1.0 + glide);
+        self.modes.tune(simd, 1.0 + self.glide);
         let mut ticks = [0.0; CHUNK];
         let ticks = &mut ticks[..self.ticks_per_chunk];
         for tick in &mut *ticks {
@@ -190,6 +168,10 @@ impl Circuit for Mesh {
             }
             *tick = self.modes.tick(simd);
         }
+        let energy = self.modes.spend(simd);
+        self.power = energy.power;
+        self.glide =
+            (energy.strain * self.glide_per_strain - SETTLED_GLIDE).clamp(0.0, DEEPEST_GLIDE);
         let body = self.upsampler.raise(simd, ticks);
         self.rails.saturate(body + self.click.next(simd))
     }

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, linear};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
@@ -48,13 +48,12 @@ impl Circuit for Rim808 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [tone] = stroke.knobs.first();
-        let body = Ring {
-            hz: BODY_HZ * linear(tone, TUNING) * stroke.transposition,
-            t60_seconds: BODY_T60_SECONDS,
-            strike: BODY_STRIKE * stroke.force(),
-            dip: 0.0,
-            punch: 1.0,
-        };
+        let body = stroke.ring(
+            BODY_HZ * linear(tone, TUNING),
+            BODY_T60_SECONDS,
+            BODY_STRIKE,
+            0.0,
+        );
         let rim = body.overtone(
             RIM_HZ / BODY_HZ,
             RIM_T60_SECONDS / BODY_T60_SECONDS,

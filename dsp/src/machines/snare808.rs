@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, linear};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
@@ -62,13 +62,7 @@ impl Circuit for Snare808 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [tone, snappy] = stroke.knobs.first();
-        let lower = Ring {
-            hz: linear(tone, PITCH_HZ) * stroke.transposition,
-            t60_seconds: LOWER_T60_SECONDS,
-            strike: LOWER_STRIKE * stroke.force(),
-            dip: DIP,
-            punch: 1.0,
-        };
+        let lower = stroke.ring(linear(tone, PITCH_HZ), LOWER_T60_SECONDS, LOWER_STRIKE, DIP);
         let upper = lower.overtone(
             UPPER_RATIO,
             UPPER_T60_SECONDS / LOWER_T60_SECONDS,

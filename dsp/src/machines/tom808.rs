@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, exponential};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
@@ -65,13 +65,12 @@ impl Circuit for Tom808 {
 
     fn struck(stroke: &Stroke) -> Self {
         let [tune, decay, noise] = stroke.knobs.first();
-        let ring = Ring {
-            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
-            t60_seconds: exponential(decay, T60_SECONDS),
-            strike: STRIKE * stroke.force(),
-            dip: DIP,
-            punch: 1.0,
-        };
+        let ring = stroke.ring(
+            exponential(tune, PITCH_HZ),
+            exponential(decay, T60_SECONDS),
+            STRIKE,
+            DIP,
+        );
         let overtone = ring.overtone(
             OVERTONE_RATIO,
             OVERTONE_T60_SHARE,

@@ -12,13 +12,11 @@ use num_complex::{Complex32, Complex64};
 
 use super::chunk::{CHUNK, Chunk, LANES};
 use super::envelope::NEGLIGIBLE;
+use super::pulse::Pulse;
 use super::{HIGHEST_CYCLES_PER_SAMPLE, TIME_CONSTANTS_PER_T60};
 
-/// How long the trigger takes to bring a ring to its first crest, as recordings of toms show.
-const PULSE_SECONDS: f64 = 0.000_6;
-
-/// A pulse that lasted a whole cycle would undo its own work, so high rings get a shorter one.
-const LONGEST_PULSE_CYCLES: f64 = 0.4;
+/// A pulse much longer than this would undo its own work, so high rings get a shorter one.
+const LONGEST_PULSE_CYCLES: f64 = 0.6;
 
 /// How quickly the transistor's bias catches up with the ring. The pitch follows the amplitude
 /// above that bias, so even a ring of several seconds is in tune within a fifth of a second.
@@ -32,6 +30,7 @@ pub struct Ring {
     pub t60_seconds: f64,
     /// The amplitude that the pulse leaves.
     pub strike: f64,
+    pub pulse_seconds: f64,
     /// The share by which an amplitude of 1 raises the pitch.
     pub dip: f64,
     /// The factor on the pitch for the first half cycle, while the trigger shorts part of the
@@ -64,8 +63,9 @@ pub struct BridgedT {
     bias_step: f32,
     /// The pole, and its first [`LANES`] powers, for the present pitch.
     poles: Poles,
-    pulse_height: f32,
-    pulse_samples_left: f32,
+    pulse: Pulse,
+    /// What the whole pulse adds to the state.
+    pulse_area: Complex32,
     punch_pole: Complex32,
     punch_samples_left: f32,
 }
@@ -114,14 +114,13 @@ impl BridgedT {
         let strike = if audible { ring.strike } else { 0.0 };
         let radius = (-TIME_CONSTANTS_PER_T60 / (ring.t60_seconds * rate_hz)).exp();
         let punch_cycles = (cycles * ring.punch).min(HIGHEST_CYCLES_PER_SAMPLE);
-        let pulse_samples = (PULSE_SECONDS * rate_hz).min(LONGEST_PULSE_CYCLES / punch_cycles);
-        // What a pulse of height 1 leaves in the network, with its last, partial sample.
-        let whole = pulse_samples.floor();
-        let turn = Complex64::cis(TAU * punch_cycles);
-        let pulse_gain =
-            (turn * (turn.powf(whole) - 1.0) / (turn - 1.0) + (pulse_samples - whole)).norm();
+        let pulse_samples = (ring.pulse_seconds * rate_hz).min(LONGEST_PULSE_CYCLES / punch_cycles);
+        let pulse = Pulse::new(pulse_samples);
         let radians_per_sample = (TAU * cycles).min(PI) as f32;
-        let punch_samples = 0.5 / punch_cycles + 0.5 * pulse_samples;
+        // A band-pass passes no DC, since its ring leads a cosine by as much as its damping asks.
+        let lead =
+            |cycles: f64| TIME_CONSTANTS_PER_T60 / (ring.t60_seconds * rate_hz * TAU * cycles);
+        let punch_samples = (0.5 + lead(cycles).atan() / TAU) / punch_cycles + 0.5 * pulse_samples;
         Self {
             state: Complex32::ZERO,
             radians_per_sample,
@@ -130,8 +129,11 @@ impl BridgedT {
             bias: 0.0,
             bias_step: 1.0 - (-(CHUNK as f64) / (BIAS_SECONDS * rate_hz)).exp() as f32,
             poles: Poles::new(radius, radians_per_sample, 0.0),
-            pulse_height: (strike / pulse_gain) as f32,
-            pulse_samples_left: pulse_samples as f32,
+            pulse_area: Complex32::from_polar(
+                (strike / pulse.gain(punch_cycles)) as f32,
+                lead(punch_cycles).atan() as f32,
+            ),
+            pulse,
             punch_pole: Complex32::from_polar(radius as f32, (TAU * punch_cycles) as f32),
             punch_samples_left: punch_samples as f32,
         }
@@ -140,7 +142,7 @@ impl BridgedT {
     /// No later sample is larger than this.
     #[inline(always)]
     pub fn level(&self) -> f32 {
-        self.state.norm_sqr().sqrt() + self.pulse_height * self.pulse_samples_left
+        self.state.norm_sqr().sqrt() + self.pulse_area.l1_norm() * self.pulse.left()
     }
 
     #[inline(always)]
@@ -167,11 +169,9 @@ impl BridgedT {
         let free_pole = self.poles.power(1);
         for sample in &mut chunk.0 {
             let shorted = self.punch_samples_left.min(1.0);
-            let pulse = self.pulse_samples_left.min(1.0);
             self.punch_samples_left -= shorted;
-            self.pulse_samples_left -= pulse;
             let pole = free_pole + (self.punch_pole - free_pole) * shorted;
-            self.state = self.state * pole + self.pulse_height * pulse;
+            self.state = self.state * pole + self.pulse_area * self.pulse.next().unwrap_or(0.0);
             *sample = self.state.re;
         }
         chunk

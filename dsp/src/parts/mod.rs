@@ -9,6 +9,7 @@ pub(crate) mod metal;
 pub(crate) mod mode_bank;
 pub(crate) mod noise;
 pub(crate) mod oscillator;
+pub(crate) mod pulse;
 pub(crate) mod rails;
 pub(crate) mod upsampler;
 
