@@ -1,0 +1,210 @@
+//! Nonlinear coupling between the batter head's modes.
+//!
+//! Berger tension feels only the mean of the head's squared slope. The rest of it is projected on a
+//! few channels, gₑ = qᵀDᵉq, each with the potential β̃gₑ²/4. The channels are built from the
+//! modes that a hit excites most, the pumps, and only the entries of D that matter most are kept.
+
+mod channels;
+mod gradient;
+
+use std::f64::consts::{FRAC_PI_4, PI};
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
+
+use self::channels::Channels;
+use super::contact;
+use super::document::Document;
+use super::modes::{MAX_HEAD_MODES, Mode};
+
+/// The most pumps that a document may ask for.
+pub const MAX_PUMPS: usize = 8;
+/// The most channels that they can span.
+pub const MAX_CHANNELS: usize = channels::most_channels(MAX_PUMPS);
+/// An entry this small beside the largest is round-off.
+const NEGLIGIBLE: f64 = 1e-9;
+
+/// One kept entry of a channel's symmetric matrix.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CouplingEntry {
+    /// Counted from 0.
+    pub channel: u16,
+    /// The lower index of the two batter modes.
+    pub row: u16,
+    /// The higher one. At least one of the two is a pump.
+    pub column: u16,
+    /// The projection of the two modes' gradient product on the channel.
+    pub value_per_m: f64,
+    /// How much it matters to a full-velocity hit.
+    importance: f64,
+}
+
+impl CouplingEntry {
+    pub(super) fn modes(&self) -> [usize; 2] {
+        [self.row.into(), self.column.into()]
+    }
+
+    /// How often it stands in the symmetric matrix.
+    pub(super) fn copies(&self) -> f64 {
+        if self.row == self.column { 1.0 } else { 2.0 }
+    }
+}
+
+/// The kept entries, and the space in which they are chosen.
+#[derive(Debug)]
+pub struct CouplingTable {
+    pumps: ArrayVec<usize, MAX_PUMPS>,
+    channels: Channels,
+    entries: Vec<CouplingEntry>,
+    level: Level,
+}
+
+impl CouplingTable {
+    pub(super) fn with_room_for(document: &Document) -> Self {
+        let pumps = document.nonlinearity.coupling.pump_count as usize;
+        let candidates = channels::most_channels(pumps) * pumps * document.quality.mode_budget();
+        Self {
+            pumps: ArrayVec::new(),
+            channels: Channels::with_room_for(pumps),
+            entries: Vec::with_capacity(candidates),
+            level: Level::new(),
+        }
+    }
+
+    /// The indices of the pumps among the batter modes, strongest first.
+    pub fn pumps(&self) -> &[usize] {
+        &self.pumps
+    }
+
+    /// The number of channels, those with no kept entry included.
+    pub fn channel_count(&self) -> usize {
+        self.channels.count()
+    }
+
+    /// In no particular order. Empty when the coupling is off.
+    pub fn entries(&self) -> &[CouplingEntry] {
+        &self.entries
+    }
+
+    /// The highest frequency that the kept entries' force can reach, given the batter modes.
+    pub fn worst_force_hz(&self, modes: &[Mode]) -> f64 {
+        let (mut sums, mut singles) = ([0.0_f64; MAX_CHANNELS], [0.0_f64; MAX_CHANNELS]);
+        for entry in &self.entries {
+            let [low, high] = entry.modes().map(|index| modes[index].frequency_hz());
+            let channel = usize::from(entry.channel);
+            sums[channel] = sums[channel].max(low + high);
+            singles[channel] = singles[channel].max(high);
+        }
+        sums.iter()
+            .zip(singles)
+            .map(|(sum, single)| sum + single)
+            .fold(0.0, f64::max)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.pumps.clear();
+        self.channels.clear();
+        self.entries.clear();
+    }
+
+    pub(super) fn rebuild(&mut self, document: &Document, modes: &[Mode]) {
+        self.clear();
+        if !document.modes_couple() {
+            return;
+        }
+        let Document {
+            strike,
+            sample_rate_hz,
+            ..
+        } = document;
+        let pulse_seconds =
+            contact::pulse_samples(strike, 1.0, *sample_rate_hz) as f64 / sample_rate_hz;
+        let amplitudes: ArrayVec<f64, MAX_HEAD_MODES> = modes
+            .iter()
+            .map(|mode| reference_amplitude(mode, pulse_seconds))
+            .collect();
+        self.choose_pumps(document, modes, &amplitudes);
+        if self.pumps.len() >= 2 {
+            let radius_m = document.batter.radius_m;
+            dispatch!(self.level, _simd => self.list_candidates(modes, radius_m));
+            let most = document.nonlinearity.coupling.max_coefficients as usize;
+            self.keep_most_important(&amplitudes, most);
+        }
+        if self.entries.is_empty() {
+            self.clear();
+        }
+    }
+
+    fn choose_pumps(&mut self, document: &Document, modes: &[Mode], amplitudes: &[f64]) {
+        let coupling = &document.nonlinearity.coupling;
+        let low =
+            modes.partition_point(|mode| mode.frequency_hz() <= coupling.pump_max_frequency_hz);
+        for _ in 0..coupling.pump_count {
+            let free =
+                (0..low).filter(|index| amplitudes[*index] != 0.0 && !self.pumps.contains(index));
+            // Of equal amplitudes, this takes the lowest mode.
+            let strongest = free.min_by(|&a, &b| amplitudes[b].total_cmp(&amplitudes[a]));
+            self.pumps.extend(strongest);
+        }
+    }
+
+    #[inline(always)]
+    fn list_candidates(&mut self, modes: &[Mode], radius_m: f64) {
+        self.channels.build(modes, &self.pumps);
+        let mut by_channel = [0.0; MAX_CHANNELS + 1];
+        for (rank, &pump) in self.pumps.iter().enumerate() {
+            for other in (0..modes.len()).filter(|other| !self.pumps[..rank].contains(other)) {
+                let reached = self
+                    .channels
+                    .project(&modes[pump], &modes[other], &mut by_channel);
+                for channel in channels::members(reached) {
+                    self.entries.push(CouplingEntry {
+                        channel: channel as u16 - 1,
+                        row: pump.min(other) as u16,
+                        column: pump.max(other) as u16,
+                        value_per_m: std::mem::take(&mut by_channel[channel]) * (1.0 / radius_m),
+                        importance: 0.0,
+                    });
+                }
+            }
+        }
+    }
+
+    fn keep_most_important(&mut self, amplitudes: &[f64], most: usize) {
+        let (mut levels, mut largest) = ([0.0; MAX_CHANNELS], 0.0_f64);
+        for entry in &self.entries {
+            let [a, b] = entry.modes().map(|index| amplitudes[index]);
+            levels[usize::from(entry.channel)] += entry.copies() * entry.value_per_m.abs() * a * b;
+            largest = largest.max(entry.value_per_m.abs());
+        }
+        self.entries.retain_mut(|entry| {
+            let [a, b] = entry.modes().map(|index| amplitudes[index]);
+            entry.importance =
+                entry.value_per_m.abs() * levels[usize::from(entry.channel)] * a.max(b);
+            entry.value_per_m.abs() > NEGLIGIBLE * largest
+        });
+        if self.entries.len() > most {
+            let place = |entry: &CouplingEntry| (entry.channel, entry.row, entry.column);
+            self.entries.select_nth_unstable_by(most, |a, b| {
+                b.importance
+                    .total_cmp(&a.importance)
+                    .then_with(|| place(a).cmp(&place(b)))
+            });
+            self.entries.truncate(most);
+        }
+    }
+}
+
+/// The displacement that a half-sine pulse of unit impulse leaves a mode with.
+fn reference_amplitude(mode: &Mode, pulse_seconds: f64) -> f64 {
+    /// Where the pulse is half the mode's period, its spectrum is 0/0 and the limit serves.
+    const RESONANT: f64 = 1e-9;
+    let phase = mode.angular_frequency * pulse_seconds;
+    let detuning = 1.0 - (phase / PI).powi(2);
+    let spectrum = if detuning.abs() < RESONANT {
+        FRAC_PI_4
+    } else {
+        (phase / 2.0).cos() / detuning
+    };
+    (mode.strike_weight * spectrum / (mode.mass_kg * mode.angular_frequency)).abs()
+}

@@ -1,0 +1,280 @@
+//! The exact integrator: `f64`, with every diagnostic. It is the reference for tests and analysis.
+
+mod diagnostics;
+mod midpoint;
+mod propagator;
+mod response;
+
+pub use diagnostics::{Diagnostics, HeadDiagnostics};
+pub use response::{FrequencyResponse, HeadResponse};
+
+use self::midpoint::Midpoint;
+use self::propagator::Propagator;
+use super::attack::AttackLayer;
+use super::cavity::ORDERS;
+use super::contact::{Contact, Mallet};
+use super::document::Document;
+use super::modes::Side;
+use super::pickup::{Microphone, Release};
+use super::stick::{ContactMetrics, Surface};
+use super::tables::Tables;
+use super::tension::Berger;
+use crate::json;
+
+/// An attack envelope above this keeps the drum active.
+const ACTIVE_ENVELOPE_N: f64 = 1e-6;
+/// Far below anything measurable, and far above the denormals, which are slow.
+const NEGLIGIBLE: f64 = 1e-100;
+
+/// A strike's velocity was not a number from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("the velocity {0} is outside the allowed range, 0 to 1")]
+pub struct InvalidVelocity(pub f64);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct ModeState {
+    displacement_m: f64,
+    velocity_m_per_s: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct AirState {
+    pressure_pa: f64,
+    conjugate_pa: f64,
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    heads: [Vec<ModeState>; 2],
+    /// By azimuthal order, then by place in the pair.
+    air: [[AirState; 2]; ORDERS],
+}
+
+/// The constants of the equations of motion.
+#[derive(Debug)]
+struct System {
+    document: Document,
+    tables: Tables,
+    tension: [Berger; 2],
+}
+
+#[derive(Debug)]
+enum Scheme {
+    /// The modes are independent and linear, so each step is their analytic solution.
+    Propagation(Vec<Propagator>),
+    Midpoint(Box<Midpoint>),
+}
+
+/// A drum that is integrated in `f64` by the implicit midpoint rule with discrete gradients. With
+/// no losses it conserves energy, and with losses it never gains any.
+///
+/// ```
+/// use batterhead_dsp::physical::{Document, ExactDrum};
+///
+/// let mut drum = ExactDrum::new(&Document::default())?;
+/// drum.strike(1.0)?;
+/// let samples: Vec<_> = (0..4800).map(|_| drum.tick()).collect();
+/// // The stick has left after 5.5 ms, and from then on the drum only loses energy.
+/// assert_eq!(drum.pulse_samples(), 264);
+/// assert!(samples[264..].is_sorted_by(|a, b| a.total_energy_j() >= b.total_energy_j()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct ExactDrum {
+    system: System,
+    scheme: Scheme,
+    state: State,
+    mallet: Mallet,
+    contact: Contact,
+    attack: AttackLayer,
+    microphone: Microphone,
+    release: Release,
+    pulse_samples: usize,
+    diverged_steps: u64,
+    energy_j: f64,
+}
+
+impl ExactDrum {
+    /// The whole drum, at rest, at the document's rate.
+    pub fn new(document: &Document) -> Result<Self, json::Error> {
+        Ok(Self::from_tables(document.clone(), Tables::new(document)?))
+    }
+
+    /// The whole drum at another rate. Whatever would alias there is left out.
+    pub fn at_rate(document: &Document, sample_rate_hz: f64) -> Result<Self, json::Error> {
+        document.validate()?;
+        super::drum::check_rate(sample_rate_hz)?;
+        let mut document = document.clone();
+        document.set_playing_rate(sample_rate_hz);
+        let tables = Tables::of_valid(&document);
+        Ok(Self::from_tables(document, tables))
+    }
+
+    /// The single-head reference: the linear batter head alone, with no air and no attack layer.
+    ///
+    /// ```
+    /// use batterhead_dsp::physical::{Document, ExactDrum, Side};
+    ///
+    /// let head = ExactDrum::single_head(&Document::default())?;
+    /// assert_eq!(head.tables().modes(Side::Batter)[0].frequency_hz().round(), 150.0);
+    /// assert!(head.tables().modes(Side::Resonant).is_empty());
+    /// # Ok::<(), batterhead_dsp::json::Error>(())
+    /// ```
+    pub fn single_head(document: &Document) -> Result<Self, json::Error> {
+        let mut tables = Tables::new(document)?;
+        tables.heads[Side::Resonant as usize].clear();
+        tables.air.clear();
+        tables.coupling.clear();
+        let mut document = document.clone();
+        document.resonant.enabled = false;
+        document.cavity.enabled = false;
+        document.nonlinearity.enabled = false;
+        document.attack.enabled = false;
+        Ok(Self::from_tables(document, tables))
+    }
+
+    fn from_tables(document: Document, tables: Tables) -> Self {
+        let rate_hz = document.sample_rate_hz;
+        let scheme = if document.nonlinearity.enabled || document.air_couples() {
+            Scheme::Midpoint(Box::new(Midpoint::new(&tables)))
+        } else {
+            let batter = tables.modes(Side::Batter).iter();
+            Scheme::Propagation(batter.map(|mode| Propagator::new(mode, rate_hz)).collect())
+        };
+        let mut drum = Self {
+            scheme,
+            state: State {
+                heads: Side::BOTH.map(|side| vec![ModeState::default(); tables.modes(side).len()]),
+                air: Default::default(),
+            },
+            mallet: Mallet::new(&document, tables.inverse_head_mass_per_kg()),
+            contact: Contact::new(rate_hz),
+            attack: AttackLayer::silent(),
+            microphone: Microphone::default(),
+            release: Release::new(rate_hz),
+            pulse_samples: 0,
+            diverged_steps: 0,
+            energy_j: 0.0,
+            system: System {
+                tension: Side::BOTH.map(|side| Berger::new(&document, side)),
+                document,
+                tables,
+            },
+        };
+        drum.reset();
+        drum
+    }
+
+    /// Becomes another drum, at rest. A document that is refused changes nothing.
+    pub fn reconfigure(&mut self, document: &Document) -> Result<(), json::Error> {
+        Self::new(document).map(|drum| *self = drum)
+    }
+
+    /// Returns all state, counters and metrics to those of a new drum.
+    pub fn reset(&mut self) {
+        self.state
+            .heads
+            .iter_mut()
+            .for_each(|head| head.fill(ModeState::default()));
+        self.state.air = Default::default();
+        self.contact.progress = Default::default();
+        (self.attack, self.microphone) = (AttackLayer::silent(), Microphone::default());
+        self.attack.tune(&self.system.document);
+        self.microphone.tune(&self.system.document);
+        self.release.age_samples = 0;
+        (self.pulse_samples, self.diverged_steps, self.energy_j) = (0, 0, 0.0);
+    }
+
+    /// Strikes from the next sample on, on top of any motion.
+    pub fn strike(&mut self, velocity: f64) -> Result<(), InvalidVelocity> {
+        if !(0.0..=1.0).contains(&velocity) {
+            return Err(InvalidVelocity(velocity));
+        }
+        let head = self.under_the_stick();
+        self.pulse_samples = self.contact.strike(&self.mallet, velocity, head);
+        self.release.age_samples = 0;
+        Ok(())
+    }
+
+    /// Advances one sample.
+    pub fn tick(&mut self) -> Diagnostics {
+        let head = self.under_the_stick();
+        let force_n = self.contact.next_force_n(&self.mallet, head);
+        let before = Side::BOTH.map(|side| self.system.volume_velocity(&self.state, side));
+        let mut solves = 0;
+        match &mut self.scheme {
+            Scheme::Propagation(propagators) => {
+                let batter = &mut self.state.heads[Side::Batter as usize];
+                batter
+                    .iter_mut()
+                    .zip(propagators)
+                    .for_each(|(mode, step)| step.advance(mode, force_n));
+            }
+            Scheme::Midpoint(midpoint) => {
+                let outcome = midpoint.advance(&self.system, &mut self.state, force_n);
+                solves = outcome.solves;
+                self.diverged_steps += u64::from(outcome.diverged);
+            }
+        }
+        for mode in self.state.heads.iter_mut().flatten() {
+            if mode.displacement_m.abs().max(mode.velocity_m_per_s.abs()) < NEGLIGIBLE {
+                *mode = ModeState::default();
+            }
+        }
+        let mut out = self.system.diagnose(&self.state, before);
+        out.contact_force_n = force_n;
+        out.nonlinear_solves = solves;
+        if self.attack.is_present() {
+            out.attack_raw = self.attack.next(force_n);
+            self.attack.flush(NEGLIGIBLE);
+        }
+        out.audio = self.release.next_gain() * self.microphone.next(out.raw());
+        self.energy_j = out.total_energy_j();
+        out
+    }
+
+    /// Writes the next samples of the audio.
+    pub fn render(&mut self, out: &mut [f32]) {
+        out.fill_with(|| self.tick().audio as f32);
+    }
+
+    /// Whether a stick is acting, or the energy or the attack layer is above its threshold. Always
+    /// false [`RELEASE_BOUND_SECONDS`](super::RELEASE_BOUND_SECONDS) after the last strike.
+    pub fn is_active(&self) -> bool {
+        let heads = Side::BOTH.map(|side| side.head(&self.system.document));
+        let moving = heads
+            .iter()
+            .any(|head| head.enabled && self.energy_j > head.inactive_energy_threshold_j);
+        let hissing = self.attack.envelope() > ACTIVE_ENVELOPE_N;
+        self.release.samples_left() > 0 && (self.contact.is_pending() || moving || hissing)
+    }
+
+    /// The drum's modes and coupling table.
+    pub fn tables(&self) -> &Tables {
+        &self.system.tables
+    }
+
+    /// The number of samples that the latest strike acts for.
+    pub fn pulse_samples(&self) -> usize {
+        self.pulse_samples
+    }
+
+    /// The latest Hertzian stroke that has ended; all zero until one has.
+    pub fn last_contact(&self) -> ContactMetrics {
+        self.contact.progress.last_metrics
+    }
+
+    /// The number of samples in which the mode coupling was too stiff to solve, and was left out.
+    pub fn diverged_steps(&self) -> u64 {
+        self.diverged_steps
+    }
+
+    fn under_the_stick(&self) -> Surface {
+        let mut surface = Surface::default();
+        for (mode, state) in self.system.modes_with(&self.state, Side::Batter) {
+            surface.displacement_m += mode.strike_weight * state.displacement_m;
+            surface.velocity_m_per_s += mode.strike_weight * state.velocity_m_per_s;
+        }
+        surface
+    }
+}

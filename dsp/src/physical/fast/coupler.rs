@@ -1,0 +1,205 @@
+//! The mode coupling as two small dense products.
+//!
+//! Every entry has a pump on one side, so gₑ = Σₚ xₚ·yₑₚ, where y is linear in the positions. One
+//! matrix gives all yₑₚ, four or eight pumps to a channel, and a last vector with the pumps' own
+//! positions. The forces are its transpose times the channels' tensions.
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::lanes::{LANES, Lanes, swapped};
+use super::layout::{Layout, MAX_ROWS, Place};
+use super::oscillator::Swing;
+use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
+use crate::physical::modes::Side;
+use crate::physical::tables::Tables;
+
+const MAX_VECTORS: usize = MAX_CHANNELS * MAX_PUMPS / LANES + 1;
+/// Output vectors that are summed at once. Twice as many must fit in the registers.
+const TILE: usize = 6;
+
+/// Maps vectors to vectors. For each tile of outputs it holds, input lane by input lane, that
+/// lane's weights.
+#[derive(Debug)]
+struct Matrix {
+    weights: Vec<Lanes>,
+    inputs: usize,
+    outputs: usize,
+}
+
+impl Matrix {
+    fn new() -> Self {
+        let mut matrix = Self {
+            weights: Vec::with_capacity(MAX_ROWS * MAX_VECTORS * LANES),
+            inputs: 0,
+            outputs: 0,
+        };
+        // Touches the pages that an ordinary drum uses, so that its first hit does not wait for them.
+        matrix.clear(TILE, TILE);
+        matrix
+    }
+
+    fn clear(&mut self, inputs: usize, outputs: usize) {
+        (self.inputs, self.outputs) = (inputs, outputs);
+        self.weights.clear();
+        self.weights.resize(inputs * LANES * outputs, Lanes::ZERO);
+    }
+
+    fn set(&mut self, input: Place, output: Place, weight: f32) {
+        let first = output.row - output.row % TILE;
+        let width = (self.outputs - first).min(TILE);
+        let at =
+            first * self.inputs * LANES + (input.row * LANES + input.lane) * width + output.row
+                - first;
+        self.weights[at].0[output.lane] = weight;
+    }
+
+    #[inline(always)]
+    fn apply<'a, S: Simd>(
+        &self,
+        simd: S,
+        input: impl Iterator<Item = &'a Lanes> + Clone,
+        output: &mut [Lanes],
+    ) {
+        let tiles = self.weights.chunks(TILE * self.inputs * LANES);
+        for (weights, output) in tiles.zip(output[..self.outputs].chunks_mut(TILE)) {
+            match output.len() {
+                1 => apply_tile::<S, 1>(simd, weights, input.clone(), output),
+                2 => apply_tile::<S, 2>(simd, weights, input.clone(), output),
+                3 => apply_tile::<S, 3>(simd, weights, input.clone(), output),
+                4 => apply_tile::<S, 4>(simd, weights, input.clone(), output),
+                5 => apply_tile::<S, 5>(simd, weights, input.clone(), output),
+                _ => apply_tile::<S, TILE>(simd, weights, input.clone(), output),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn apply_tile<'a, S: Simd, const WIDTH: usize>(
+    simd: S,
+    weights: &[Lanes],
+    input: impl Iterator<Item = &'a Lanes>,
+    output: &mut [Lanes],
+) {
+    // Two sets of sums, so that each addition need not wait for the one before.
+    let (mut even, mut odd) = (
+        [f32x8::splat(simd, 0.0); WIDTH],
+        [f32x8::splat(simd, 0.0); WIDTH],
+    );
+    for (input, weights) in input.zip(weights.as_chunks::<WIDTH>().0.as_chunks::<LANES>().0) {
+        for pair in 0..LANES / 2 {
+            for (sums, lane) in [(&mut even, 2 * pair), (&mut odd, 2 * pair + 1)] {
+                for (sum, weight) in sums.iter_mut().zip(&weights[lane]) {
+                    *sum = weight.load(simd).mul_add(input.0[lane], *sum);
+                }
+            }
+        }
+    }
+    for (index, output) in output[..WIDTH].iter_mut().enumerate() {
+        *output = Lanes::of(even[index] + odd[index]);
+    }
+}
+
+#[derive(Debug)]
+pub struct Coupler {
+    gather: Matrix,
+    scatter: Matrix,
+    lanes_per_channel: usize,
+    coefficient_n_per_m: f32,
+    /// Room for the vectors between the two products.
+    between: [Lanes; MAX_VECTORS],
+}
+
+impl Coupler {
+    pub fn new() -> Self {
+        Self {
+            gather: Matrix::new(),
+            scatter: Matrix::new(),
+            lanes_per_channel: LANES,
+            coefficient_n_per_m: 0.0,
+            between: [Lanes::ZERO; MAX_VECTORS],
+        }
+    }
+
+    pub fn load(&mut self, tables: &Tables, layout: &Layout, coefficient_n_per_m: f64) {
+        let (table, modes) = (tables.coupling(), tables.modes(Side::Batter));
+        let pumps = table.pumps();
+        let width = if pumps.len() <= LANES / 2 {
+            LANES / 2
+        } else {
+            LANES
+        };
+        let pump_row = (table.channel_count() * width).div_ceil(LANES);
+        self.lanes_per_channel = width;
+        self.coefficient_n_per_m = coefficient_n_per_m as f32;
+        self.gather.clear(layout.coupled_rows, pump_row + 1);
+        self.scatter.clear(pump_row + 1, layout.coupled_rows);
+        let mut join = |mode: usize, term: usize, weight: f32| {
+            let (place, term) = (
+                layout.places[mode],
+                Place {
+                    row: term / LANES,
+                    lane: term % LANES,
+                },
+            );
+            // A pump whose entries were all cut has no part in this.
+            if place.row < layout.coupled_rows {
+                self.gather.set(place, term, weight);
+                self.scatter.set(term, place, weight);
+            }
+        };
+        for entry in table.entries() {
+            let [a, b] = entry.modes();
+            let rank = pumps
+                .iter()
+                .position(|&pump| pump == a || pump == b)
+                .unwrap_or(0);
+            let scale = ((modes[a].strain_weight * modes[b].strain_weight) as f32).sqrt();
+            let weight = (entry.copies() * entry.value_per_m) as f32 / scale;
+            join(
+                a + b - pumps[rank],
+                usize::from(entry.channel) * width + rank,
+                weight,
+            );
+        }
+        for lane in 0..LANES {
+            if let Some(&pump) = pumps.get(lane % width) {
+                join(pump, pump_row * LANES + lane, 1.0);
+            }
+        }
+    }
+
+    /// The rows that it reads and pushes; 0 when the drum has no coupling.
+    pub fn rows(&self) -> usize {
+        self.gather.inputs
+    }
+
+    /// Writes the force on each of its rows, and returns lanes that add up to its potential energy.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, simd: S, batter: &[Swing], forces: &mut [Lanes]) -> f32x8<S> {
+        self.gather.apply(
+            simd,
+            batter.iter().map(|swing| &swing.position),
+            &mut self.between,
+        );
+        let (terms, rest) = self.between.split_at_mut(self.gather.outputs - 1);
+        let pumps = rest[0].load(simd);
+        let (mut on_pumps, mut potential) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        for term in terms {
+            let slope = term.load(simd);
+            let mut strain = slope * pumps;
+            strain += strain.slide_within_blocks::<2>(strain);
+            strain += strain.slide_within_blocks::<1>(strain);
+            if self.lanes_per_channel == LANES {
+                strain += swapped(strain);
+            }
+            let pull = strain * (-0.5 * self.coefficient_n_per_m);
+            on_pumps = pull.mul_add(slope, on_pumps);
+            potential = pull.mul_add(strain, potential);
+            *term = Lanes::of(pull * pumps);
+        }
+        rest[0] = Lanes::of(on_pumps);
+        self.scatter.apply(simd, self.between.iter(), forces);
+        potential * (-0.5 / self.lanes_per_channel as f32)
+    }
+}

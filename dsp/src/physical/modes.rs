@@ -1,0 +1,294 @@
+//! Chooses a head's modes, and works out how each is tuned, damped, struck and heard.
+
+use std::f64::consts::TAU;
+use std::fmt;
+
+use arrayvec::ArrayVec;
+
+use super::disc::{self, Harmonics, Orientation, Shape};
+use super::document::{DecayCorrection, Document, Head, Quality};
+use super::{bessel, cavity};
+
+/// The most modes that one head has.
+pub const MAX_HEAD_MODES: usize = Quality::High.mode_budget();
+
+/// One of the two heads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The head that is struck.
+    Batter,
+    /// The far head.
+    Resonant,
+}
+
+impl Side {
+    /// Both, in the order of every per-head array.
+    pub const BOTH: [Self; 2] = [Self::Batter, Self::Resonant];
+
+    /// This head's section of a document.
+    pub fn head(self, document: &Document) -> &Head {
+        match self {
+            Self::Batter => &document.batter,
+            Self::Resonant => &document.resonant,
+        }
+    }
+
+    pub(super) fn tension_coefficient(self, document: &Document) -> f64 {
+        match self {
+            Self::Batter => document.nonlinearity.batter_tension_coefficient_n_per_m3,
+            Self::Resonant => document.nonlinearity.resonant_tension_coefficient_n_per_m3,
+        }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Batter => "batter",
+            Self::Resonant => "resonant",
+        })
+    }
+}
+
+/// One oscillator of a head.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mode {
+    /// Its orders and radial profile.
+    pub shape: &'static Shape,
+    /// Which member of the pair it is.
+    pub orientation: Orientation,
+    /// The Bessel zero over the head's radius.
+    pub wavenumber_per_m: f64,
+    /// In radians per second, at rest and without the air.
+    pub angular_frequency: f64,
+    /// Decay from the head's three loss terms.
+    pub structural_decay_per_second: f64,
+    /// Decay from radiating sound.
+    pub radiation_decay_per_second: f64,
+    /// The whole amplitude decay rate, with the mode's correction.
+    pub decay_per_second: f64,
+    /// The modal mass.
+    pub mass_kg: f64,
+    /// The shape, averaged under the stick's tip.
+    pub strike_weight: f64,
+    /// The shape under the microphone.
+    pub pickup_shape: f64,
+    /// The Rayleigh integral of the shape in the microphone's direction.
+    pub radiating_moment_m2: f64,
+    /// Volume acceleration at the microphone per modal acceleration, far and near field together.
+    pub radiation_weight_m2: f64,
+    /// The net area that the mode sweeps: zero unless it is axisymmetric.
+    pub swept_area_m2: f64,
+    /// Strain per squared displacement.
+    pub strain_weight: f64,
+    /// Its coupling to the two air modes of its own azimuthal order.
+    pub(super) air_coupling_m2: [f64; 2],
+}
+
+impl Mode {
+    /// At rest and without the air.
+    pub fn frequency_hz(&self) -> f64 {
+        self.angular_frequency / TAU
+    }
+
+    /// The mode's displacement at a point, with the angle taken from the head's principal axis.
+    pub fn shape_at(&self, radius01: f64, angle_rad: f64) -> f64 {
+        let phase = self.shape.azimuthal_order as f64 * angle_rad;
+        let around = match self.orientation {
+            Orientation::Cosine => phase.cos(),
+            Orientation::Sine => phase.sin(),
+        };
+        self.shape.radial(radius01) * around
+    }
+
+    /// The pair of air modes that it meets, if any.
+    pub(super) fn air_order(&self) -> Option<usize> {
+        (self.air_coupling_m2 != [0.0; 2]).then_some(self.shape.azimuthal_order)
+    }
+}
+
+/// A shape on a particular head, before anything but its frequency is known.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub shape: &'static Shape,
+    pub orientation: Orientation,
+    pub angular_frequency: f64,
+}
+
+impl Member {
+    pub fn frequency_hz(&self) -> f64 {
+        self.angular_frequency / TAU
+    }
+
+    /// The head's radius in radians of the sound that the mode makes.
+    fn acoustic_size(&self, head: &Head, sound_speed: f64) -> f64 {
+        self.angular_frequency * (head.radius_m / sound_speed)
+    }
+
+    /// A mode of order m radiates as a multipole, so poorly until the head is a wavelength across.
+    fn radiation_decay_per_second(&self, head: &Head, sound_speed: f64) -> f64 {
+        let square = self.acoustic_size(head, sound_speed).powi(2);
+        let efficiency = (square / (1.0 + square)).powi(self.shape.azimuthal_order as i32 + 1);
+        head.radiation_loss_per_second * efficiency
+    }
+
+    /// The decay rate before the mode's correction.
+    pub fn natural_decay_per_second(&self, head: &Head, sound_speed: f64) -> f64 {
+        head.structural_decay_per_second(self.shape.bessel_zero / head.radius_m)
+            + self.radiation_decay_per_second(head, sound_speed)
+    }
+}
+
+/// The one or two modes that a shape has on a head, the lower first.
+pub fn members(head: &Head, shape: &'static Shape) -> ArrayVec<Member, 2> {
+    let k2 = (shape.bessel_zero / head.radius_m).powi(2);
+    let stiffness = (head.tension_n_per_m + head.bending_stiffness_n_m * k2) * k2;
+    let centre = (stiffness / head.surface_density_kg_per_m2).sqrt();
+    let member = |orientation, ratio: f64| Member {
+        shape,
+        orientation,
+        angular_frequency: centre * ratio,
+    };
+    let half_split = head.tension_asymmetry.split_ratio / 2.0;
+    match shape.azimuthal_order {
+        0 => [member(Orientation::Cosine, 1.0)].into_iter().collect(),
+        _ => [
+            member(Orientation::Cosine, 1.0 - half_split),
+            member(Orientation::Sine, 1.0 + half_split),
+        ]
+        .into(),
+    }
+}
+
+/// The lowest modes that fit the quality's budget and the frequency limit. Pairs stay whole, so a
+/// last free place goes to the next axisymmetric mode.
+pub fn admitted(document: &Document, head: &Head) -> impl Iterator<Item = Member> {
+    let limit = TAU * head.frequency_limit_fraction * document.sample_rate_hz;
+    let mut free = document.quality.mode_budget();
+    let admit = move |shape: &'static Shape| {
+        let mut pair = (free > 0).then(|| members(head, shape))?;
+        if pair.len() > free || pair.iter().any(|member| member.angular_frequency > limit) {
+            pair.clear();
+        }
+        free -= pair.len();
+        Some(pair)
+    };
+    disc::shapes().iter().map_while(admit).flatten()
+}
+
+/// A head's bank, by rising frequency. It is empty for a disabled head.
+pub fn select(document: &Document, head: &Head) -> ArrayVec<Member, MAX_HEAD_MODES> {
+    let mut bank = ArrayVec::<Member, MAX_HEAD_MODES>::new();
+    if !head.enabled {
+        return bank;
+    }
+    let top_order = match head.axisymmetric_only {
+        true => cavity::top_order(document),
+        false => usize::MAX,
+    };
+    admitted(document, head).for_each(|member| {
+        if member.shape.azimuthal_order <= top_order {
+            // Only a pair's split disturbs the order, so this stable insertion moves little.
+            let not_above = |other: &Member| other.angular_frequency <= member.angular_frequency;
+            let place = bank.iter().rposition(not_above).map_or(0, |at| at + 1);
+            bank.insert(place, member);
+        }
+    });
+    if head.axisymmetric_only {
+        bank.truncate(document.resonant_mode_limit as usize);
+    }
+    bank
+}
+
+pub fn corrects(correction: &DecayCorrection, shape: &Shape) -> bool {
+    correction.azimuthal_order == shape.azimuthal_order as i64
+        && correction.radial_order == shape.radial_order as i64
+}
+
+pub fn correction_index(head: &Head, shape: &Shape) -> Option<usize> {
+    let mut corrections = head.mode_decay_corrections.iter();
+    corrections.position(|correction| corrects(correction, shape))
+}
+
+/// Turns a head's members into modes.
+pub struct Voicing<'a> {
+    document: &'a Document,
+    head: &'a Head,
+    strike_angle: Harmonics,
+    pickup_angle: Harmonics,
+    axis_angle: Harmonics,
+    /// Sine of the angle between the drum's axis and the direction of the microphone.
+    off_axis: f64,
+}
+
+impl<'a> Voicing<'a> {
+    pub fn new(document: &'a Document, head: &'a Head) -> Self {
+        let axis_rad = head.tension_asymmetry.principal_axis_angle_rad;
+        let offset_m = document.pickup.radius01 * head.radius_m;
+        Self {
+            document,
+            head,
+            strike_angle: Harmonics::of(document.strike.angle_rad - axis_rad),
+            pickup_angle: Harmonics::of(document.pickup.angle_rad - axis_rad),
+            axis_angle: Harmonics::of(axis_rad),
+            off_axis: offset_m / offset_m.hypot(document.pickup.distance_m),
+        }
+    }
+
+    pub fn mode(&self, member: Member) -> Mode {
+        let Self { document, head, .. } = *self;
+        let Document { strike, pickup, .. } = document;
+        let Member {
+            shape,
+            orientation,
+            angular_frequency,
+        } = member;
+        let (order, radius_m) = (shape.azimuthal_order, head.radius_m);
+        let sound_speed = document.cavity.sound_speed_m_per_s;
+        let wavenumber_per_m = shape.bessel_zero / radius_m;
+        let double_area_m2 = TAU * radius_m * radius_m;
+
+        let structural_decay_per_second = head.structural_decay_per_second(wavenumber_per_m);
+        let radiation_decay_per_second = member.radiation_decay_per_second(head, sound_speed);
+        let correction = correction_index(head, shape).map_or(0.0, |index| {
+            head.mode_decay_corrections[index].decay_rate_per_second
+        });
+        // A rate above the document's own can admit modes that validation never saw.
+        let decay_per_second =
+            (structural_decay_per_second + radiation_decay_per_second + correction).max(0.0);
+
+        let tip = wavenumber_per_m * strike.contact_radius_m;
+        let footprint = 2.0 * bessel::j(1, tip) / tip;
+        let struck = shape.radial(strike.radius01) * self.strike_angle.at(order, orientation);
+
+        let directivity = self.pickup_angle.at(order, orientation);
+        let pickup_shape = shape.radial(pickup.radius01) * directivity;
+        let trace = member.acoustic_size(head, sound_speed) * self.off_axis;
+        let radiating_moment_m2 = double_area_m2 * shape.overlap(trace);
+        let far_field = radiating_moment_m2 * directivity / (1.0 + pickup.distance_m / radius_m);
+        let evanescence = (-wavenumber_per_m * pickup.distance_m).exp();
+        let near_field = pickup.near_field_scale * double_area_m2 * evanescence * pickup_shape;
+
+        Mode {
+            shape,
+            orientation,
+            wavenumber_per_m,
+            angular_frequency,
+            structural_decay_per_second,
+            radiation_decay_per_second,
+            decay_per_second,
+            mass_kg: head.surface_density_kg_per_m2 * radius_m * radius_m * shape.norm(),
+            strike_weight: struck * footprint,
+            pickup_shape,
+            radiating_moment_m2,
+            radiation_weight_m2: far_field + near_field,
+            swept_area_m2: if order == 0 {
+                double_area_m2 * shape.overlap(0.0)
+            } else {
+                0.0
+            },
+            strain_weight: shape.norm() * shape.bessel_zero * shape.bessel_zero,
+            air_coupling_m2: cavity::coupling_m2(document, head, member, &self.axis_angle),
+        }
+    }
+}
