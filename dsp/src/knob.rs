@@ -1,7 +1,13 @@
 //! Knob tables. One table per model drives the host's parameters, the editor, kit files, the
 //! command line and the reference in the docs.
 
+mod role;
+mod text;
+
 use std::ops::{Index, IndexMut};
+
+pub use role::Role;
+pub use text::ValueError;
 
 /// The most knobs that one model may have.
 pub const MAX_KNOBS: usize = 32;
@@ -90,39 +96,6 @@ pub enum Group {
     Attack,
 }
 
-/// A host parameter of a pad. Hosts need a fixed list, so each model maps its knobs onto these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Role {
-    Level,
-    Pan,
-    Tune,
-    Decay,
-    Tone,
-    Attack,
-    Drive,
-    Snap,
-    Size,
-    ResoTune,
-    Damp,
-    DampTilt,
-    HitRadius,
-    HitAngle,
-    Hardness,
-    Depth,
-    Air,
-    MicRadius,
-    MicAngle,
-    Asymmetry,
-    Axis,
-    Sustain,
-    WireTension,
-    Muffle,
-    Variation,
-    Spare1,
-    Spare2,
-}
-
 impl Knob {
     /// The value at a position from 0 to 1. A position that is not finite reads as 0.
     pub fn value_at(&self, position: f64) -> f64 {
@@ -154,6 +127,22 @@ impl Knob {
             .into_iter()
             .find(|&value| (self.position_of(value) - position).abs() <= UNMOVED_POSITION)
             .unwrap_or_else(|| self.value_at(position))
+    }
+
+    /// Where a turn by `travel`, as a share of the whole range, takes a value. It may end out of
+    /// range, and a turn by 0 keeps every bit.
+    pub fn turned(&self, value: f64, travel: f64) -> f64 {
+        match self.curve {
+            _ if travel == 0.0 => value,
+            Curve::Linear | Curve::Steps(_) => value + (self.max - self.min) * travel,
+            Curve::Exponential => value * (self.max / self.min).powf(travel),
+        }
+    }
+
+    /// The knob for amounts that are added to this one: up to its whole span, either way.
+    pub fn for_offsets(&self) -> Self {
+        let span = self.max - self.min;
+        Self { min: -span, max: span, default: 0.0, curve: Curve::Linear, ..*self }
     }
 
     /// The nearest value that the knob can take. NaN reads as the default.

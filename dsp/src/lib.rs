@@ -4,9 +4,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bare;
+pub mod engine;
+pub mod groove;
 pub mod hit;
 pub mod json;
+pub mod kit;
 pub mod knob;
+pub mod model;
 
 pub mod machines;
 

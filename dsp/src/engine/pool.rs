@@ -1,0 +1,175 @@
+//! A fixed set of voices, and who gets which.
+//!
+//! Every choice here rests on the order of hits and on each voice's state at the hit's own sample,
+//! so none depends on where blocks end.
+
+use super::strip::{Fade, Strip};
+use crate::kit::Note;
+use crate::machines::MachineVoice;
+use crate::physical::PhysicalVoice;
+
+/// What the two kinds of voice have in common.
+pub(crate) trait Voice {
+    fn render(&mut self, samples: &mut [f32]);
+    fn is_sounding(&self) -> bool;
+    fn reset(&mut self);
+}
+
+macro_rules! voices {
+    ($($kind:ty),*) => {$(
+        impl Voice for $kind {
+            fn render(&mut self, samples: &mut [f32]) {
+                <$kind>::render(self, samples);
+            }
+
+            fn is_sounding(&self) -> bool {
+                <$kind>::is_sounding(self)
+            }
+
+            fn reset(&mut self) {
+                <$kind>::reset(self);
+            }
+        }
+    )*};
+}
+voices!(MachineVoice, PhysicalVoice);
+
+/// One drum of a pad. A rack or a melody on one pad is a drum for each pitch.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct DrumId {
+    pub pad: usize,
+    pub semitones: f64,
+    /// The note's offsets on the knobs that set the pitch.
+    pub tuning: [f64; 3],
+}
+
+/// Whose sound a voice is making.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub drum: DrumId,
+    pub note: Note,
+    pub choke_group: Option<u8>,
+    /// The bus, from 0.
+    pub output: usize,
+    /// The pad has been replaced since the hit, and the voice rings out on its own.
+    pub orphaned: bool,
+}
+
+/// A voice at work.
+pub(super) struct Playing {
+    pub owner: Owner,
+    pub strip: Strip,
+    slot: usize,
+}
+
+struct Slot<V> {
+    voice: Box<V>,
+    /// The drum that it played last, whose coefficients it still holds.
+    last_drum: Option<DrumId>,
+    /// When that was, in hits on this pool.
+    last_hit: u64,
+    busy: bool,
+}
+
+/// How many voices a pool has, and how it shares them out.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    /// How many may ring at once before the quietest is faded.
+    pub ringing: usize,
+    /// How many more there are, in which fades can finish.
+    pub spare: usize,
+    /// How many hits on one drum ring side by side. With `None` they all go to one voice.
+    pub per_drum: Option<usize>,
+}
+
+pub(super) struct Pool<V> {
+    limits: Limits,
+    slots: Vec<Slot<V>>,
+    /// Oldest first, which fixes the order in which they are summed. It never outgrows `slots`.
+    pub playing: Vec<Playing>,
+    hits: u64,
+}
+
+impl<V: Voice> Pool<V> {
+    pub fn new(limits: Limits, new_voice: impl Fn() -> V) -> Self {
+        let size = limits.ringing + limits.spare;
+        let slot = |_| Slot { voice: Box::new(new_voice()), last_drum: None, last_hit: 0, busy: false };
+        Self { limits, slots: (0..size).map(slot).collect(), playing: Vec::with_capacity(size), hits: 0 }
+    }
+
+    /// The voice for a hit, which the caller then strikes.
+    pub fn voice_for(&mut self, owner: Owner, strip: Strip) -> &mut V {
+        let same_drum = |playing: &Playing| !playing.owner.orphaned && playing.owner.drum == owner.drum;
+        let lasting = self.playing.iter_mut().find(|playing| same_drum(playing) && !playing.strip.is_fading());
+        let slot = if let Some(playing) = lasting.filter(|_| self.limits.per_drum.is_none()) {
+            playing.owner = owner;
+            playing.strip = strip.continuing(&playing.strip);
+            playing.slot
+        } else {
+            if let Some(limit) = self.limits.per_drum {
+                self.make_room(limit, same_drum);
+            }
+            self.make_room(self.limits.ringing, |_| true);
+            let slot = self.free_slot(owner.drum);
+            self.playing.push(Playing { owner, strip, slot });
+            slot
+        };
+        self.hits += 1;
+        let slot = &mut self.slots[slot];
+        (slot.last_drum, slot.last_hit, slot.busy) = (Some(owner.drum), self.hits, true);
+        &mut slot.voice
+    }
+
+    /// Runs each voice for the length of `scratch`, shows `mix` the result, and lets go of those
+    /// that have ended.
+    pub fn render(&mut self, scratch: &mut [f32], mut mix: impl FnMut(&mut Playing, &mut [f32])) {
+        self.playing.retain_mut(|playing| {
+            let slot = &mut self.slots[playing.slot];
+            slot.voice.render(scratch);
+            mix(playing, scratch);
+            if playing.strip.is_shut() {
+                slot.voice.reset();
+            }
+            slot.busy = slot.voice.is_sounding();
+            slot.busy
+        });
+    }
+
+    /// Stops every voice dead.
+    pub fn reset(&mut self) {
+        for playing in self.playing.drain(..) {
+            let slot = &mut self.slots[playing.slot];
+            slot.voice.reset();
+            slot.busy = false;
+        }
+    }
+
+    /// Fades the quietest of some voices, if one more of them would be over `limit`.
+    fn make_room(&mut self, limit: usize, among: impl Fn(&Playing) -> bool) {
+        let counts = |playing: &Playing| !playing.strip.is_fading() && among(playing);
+        if self.playing.iter().filter(|playing| counts(playing)).count() >= limit
+            && let Some(place) = self.quietest(counts)
+        {
+            self.playing[place].strip.start_fade(Fade::Choke);
+        }
+    }
+
+    /// The oldest of equals.
+    fn quietest(&self, among: impl Fn(&Playing) -> bool) -> Option<usize> {
+        let candidates = self.playing.iter().enumerate().filter(|(_, playing)| among(playing));
+        candidates.min_by(|(_, a), (_, b)| a.strip.loudness().total_cmp(&b.strip.loudness())).map(|(place, _)| place)
+    }
+
+    /// A resting voice that last played `drum`, or else the one that has waited longest. If a burst
+    /// of hits has filled even the spare ones, the faintest fade is cut short.
+    fn free_slot(&mut self, drum: DrumId) -> usize {
+        let resting = self.slots.iter().enumerate().filter(|(_, slot)| !slot.busy);
+        if let Some((index, _)) = resting.min_by_key(|(_, slot)| (slot.last_drum != Some(drum), slot.last_hit)) {
+            return index;
+        }
+        let place = self.quietest(|playing| playing.strip.is_fading()).unwrap_or(0);
+        let slot = self.playing.remove(place).slot;
+        self.slots[slot].voice.reset();
+        slot
+    }
+}

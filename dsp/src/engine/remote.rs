@@ -1,0 +1,124 @@
+//! The end of the engine that is not on the audio thread: kits go in, meters come out.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::hand_over::{HandOver, Rig};
+use super::shared::Shared;
+use super::{Engine, Settings, check_sample_rate};
+use crate::json;
+use crate::kit::Kit;
+
+/// Holds the current kit, makes engines, and steers the latest one from any other thread.
+///
+/// It exists before any engine does and outlives them all, so a kit can be loaded before
+/// activation, and survives a change of sample rate. Clones share everything.
+#[derive(Clone)]
+pub struct Remote {
+    shared: Arc<Shared>,
+    /// Never locked by the audio thread.
+    desk: Arc<Mutex<Desk>>,
+}
+
+struct Desk {
+    kit: Arc<Kit>,
+    /// The way to the latest engine, once there is one.
+    hand_over: Option<HandOver>,
+}
+
+/// A note that arrived over MIDI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReceivedNote {
+    /// Its key, before the note map.
+    pub key: u8,
+    /// Its channel, from 0 to 15.
+    pub channel: u8,
+}
+
+impl Remote {
+    /// Starts with a kit, if that is valid.
+    pub fn new(kit: Kit) -> Result<Self, json::Error> {
+        kit.check()?;
+        let desk = Desk { kit: Arc::new(kit), hand_over: None };
+        Ok(Self { shared: Arc::default(), desk: Arc::new(Mutex::new(desk)) })
+    }
+
+    /// Builds an engine that plays the current kit. Later kits go to it, and to no earlier one.
+    pub fn engine(&self, sample_rate_hz: f64) -> Result<Engine, json::Error> {
+        check_sample_rate(sample_rate_hz)?;
+        let mut desk = self.desk();
+        let rig = Rig::build(Arc::clone(&desk.kit), sample_rate_hz)?;
+        let hand_over = HandOver::new(sample_rate_hz);
+        desk.hand_over = Some(hand_over.clone());
+        Ok(Engine::new(rig, hand_over, Arc::clone(&self.shared)))
+    }
+
+    /// Checks and builds a kit on this thread, and hands it to the engine, which plays it from its
+    /// next block. The newest kit wins, even while audio is stopped. An error changes nothing.
+    pub fn load(&self, kit: Kit) -> Result<(), json::Error> {
+        kit.check()?;
+        let kit = Arc::new(kit);
+        let mut desk = self.desk();
+        if let Some(hand_over) = &desk.hand_over {
+            hand_over.offer(Rig::build(Arc::clone(&kit), hand_over.sample_rate_hz)?);
+        }
+        desk.kit = kit;
+        Ok(())
+    }
+
+    /// The kit that was last loaded.
+    pub fn kit(&self) -> Arc<Kit> {
+        Arc::clone(&self.desk().kit)
+    }
+
+    /// How MIDI input is read.
+    pub fn settings(&self) -> Settings {
+        self.shared.settings()
+    }
+
+    /// Changes how MIDI input is read, from the next event on.
+    pub fn set_settings(&self, settings: Settings) {
+        self.shared.set_settings(settings);
+    }
+
+    /// Strikes a pad, from 0 to 15, at the start of the next block.
+    pub fn audition(&self, pad: usize, velocity: f32) {
+        if let Some(shared) = self.shared.pads.get(pad) {
+            shared.audition_velocity.store(velocity, Relaxed);
+        }
+    }
+
+    /// Starts the built-in groove, which loops, or stops it.
+    pub fn set_groove_playing(&self, playing: bool) {
+        self.shared.groove_playing.store(playing, Relaxed);
+    }
+
+    /// Whether the built-in groove is playing.
+    pub fn is_groove_playing(&self) -> bool {
+        self.shared.groove_playing.load(Relaxed)
+    }
+
+    /// The peak amplitude of a pad's loudest voice since the last call, after level, pan and master.
+    pub fn take_pad_peak(&self, pad: usize) -> f32 {
+        self.shared.pads.get(pad).map_or(0.0, |shared| shared.peak.take())
+    }
+
+    /// The peak amplitude on any output since the last call, before the ceiling.
+    pub fn take_output_peak(&self) -> f32 {
+        self.shared.output_peak.take()
+    }
+
+    /// How often a pad has been struck. It only ever changes by counting up, and wraps.
+    pub fn hit_count(&self, pad: usize) -> u32 {
+        self.shared.pads.get(pad).map_or(0, |shared| shared.hit_count.load(Relaxed))
+    }
+
+    /// The last note that passed the channel filter since the last call, for MIDI learn.
+    pub fn take_last_note(&self) -> Option<ReceivedNote> {
+        self.shared.take_last_note()
+    }
+
+    fn desk(&self) -> MutexGuard<'_, Desk> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,95 @@
+//! The atomics through which the audio thread and the others see each other.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32};
+
+use atomic_float::AtomicF32;
+
+use super::{ReceivedNote, Settings};
+use crate::kit::{NoteMap, PAD_COUNT};
+
+/// Stands for `None` where a MIDI number, which has seven bits, is packed into a byte.
+const ABSENT: u8 = u8::MAX;
+const NO_NOTE: u16 = u16::from_le_bytes([ABSENT; 2]);
+
+pub(super) struct Shared {
+    pub pads: [SharedPad; PAD_COUNT],
+    pub output_peak: Peak,
+    /// Written by the remote.
+    pub groove_playing: AtomicBool,
+    /// Written by the remote. Packed, so that the audio thread never sees half of a change.
+    settings: AtomicU32,
+    /// Written by the audio thread, and cleared by the remote.
+    last_note: AtomicU16,
+}
+
+#[derive(Default)]
+pub(super) struct SharedPad {
+    pub peak: Peak,
+    /// Written by the audio thread.
+    pub hit_count: AtomicU32,
+    /// Written by the remote, and cleared by the audio thread when it strikes.
+    pub audition_velocity: AtomicF32,
+}
+
+/// A meter that the audio thread raises and a reader clears.
+#[derive(Default)]
+pub(super) struct Peak(AtomicF32);
+
+impl Peak {
+    pub fn raise(&self, amplitude: f32) {
+        // One thread raises it, so a plain store will do, and costs far less than an exchange.
+        if amplitude > self.0.load(Relaxed) {
+            self.0.store(amplitude, Relaxed);
+        }
+    }
+
+    pub fn take(&self) -> f32 {
+        self.0.swap(0.0, Relaxed)
+    }
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        let shared = Self {
+            pads: Default::default(),
+            output_peak: Peak::default(),
+            groove_playing: AtomicBool::default(),
+            settings: AtomicU32::default(),
+            last_note: AtomicU16::new(NO_NOTE),
+        };
+        shared.set_settings(Settings::default());
+        shared
+    }
+}
+
+impl Shared {
+    pub fn settings(&self) -> Settings {
+        let [is_roland, channel, pedal_closed, _] = self.settings.load(Relaxed).to_le_bytes();
+        Settings {
+            map: if is_roland == 1 { NoteMap::Roland } else { NoteMap::Gm },
+            channel: (channel != ABSENT).then_some(channel),
+            pedal_closed,
+        }
+    }
+
+    /// A channel that MIDI does not have reads as all, and the closed point is clamped.
+    pub fn set_settings(&self, settings: Settings) {
+        let is_roland = match settings.map {
+            NoteMap::Gm => 0,
+            NoteMap::Roland => 1,
+        };
+        let channel = settings.channel.filter(|&channel| channel < 16).unwrap_or(ABSENT);
+        let bytes = [is_roland, channel, settings.pedal_closed.clamp(1, 127), 0];
+        self.settings.store(u32::from_le_bytes(bytes), Relaxed);
+    }
+
+    pub fn set_last_note(&self, note: ReceivedNote) {
+        self.last_note.store(u16::from_le_bytes([note.key, note.channel]), Relaxed);
+    }
+
+    pub fn take_last_note(&self) -> Option<ReceivedNote> {
+        let [key, channel] = self.last_note.swap(NO_NOTE, Relaxed).to_le_bytes();
+        (key != ABSENT).then_some(ReceivedNote { key, channel })
+    }
+}

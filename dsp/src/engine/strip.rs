@@ -1,0 +1,194 @@
+//! What happens to a voice after it has been struck: level, pan, fades and the hi-hat pedal.
+//!
+//! Each voice has a strip of its own that runs on the voice's clock. So a hit starts with its gains
+//! settled, an old kit's tails keep their level, and nothing runs while nothing sounds.
+
+use super::ramp::Ramp;
+
+/// How long level, pan, master and the pedal take to reach a new value.
+const GLIDE_SECONDS: f64 = 0.01;
+
+/// The time in which a fully closed pedal takes 60 dB off a ringing hat.
+const CLOSED_PEDAL_T60_SECONDS: f64 = 0.06;
+
+/// A hat that the pedal has damped by 100 dB has ended.
+const DAMPED_TO_SILENCE: f32 = 1e-5;
+
+/// The loudness follower looks back over one or two of these: a whole cycle of the lowest drum.
+const LOUDNESS_WINDOW_SECONDS: f64 = 0.03;
+
+/// Why a voice is being faded, which sets how fast.
+#[derive(Clone, Copy)]
+pub(super) enum Fade {
+    /// Under a new hit on the same drum, which masks it and must not be added to.
+    Cut,
+    /// In the open: choked, grabbed or stolen.
+    Choke,
+}
+
+impl Fade {
+    fn seconds(self) -> f64 {
+        match self {
+            Self::Cut => 0.003,
+            Self::Choke => 0.008,
+        }
+    }
+}
+
+/// A pad's left and right gains, and the master's, as amplitudes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gains {
+    pub pad: [f32; 2],
+    pub master: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Strip {
+    sample_rate_hz: f64,
+    /// The pad's gains as last seen. They stay when the pad goes.
+    pad_gains: [f32; 2],
+    note_gain: f32,
+    gains: [Ramp; 2],
+    /// From 1 down to 0, once the voice is on its way out.
+    fade: Option<Ramp>,
+    damper: Option<Damper>,
+    loudness: Loudness,
+}
+
+/// The two cymbals of a hi-hat, pressed together.
+#[derive(Clone, Copy)]
+struct Damper {
+    /// The pedal's least closure since the hit. Only closing from there takes more away.
+    widest: f32,
+    loss_per_sample: Ramp,
+    gain: f32,
+}
+
+/// The voice's recent peak, in windows counted from its hit so that block size cannot matter.
+#[derive(Clone, Copy)]
+struct Loudness {
+    last_window: f32,
+    this_window: f32,
+    samples_left: usize,
+}
+
+impl Strip {
+    /// The strip of a voice that starts from rest.
+    pub fn new(sample_rate_hz: f64, gains: Gains, note_gain: f32, pedal_closure: Option<f32>) -> Self {
+        Self {
+            sample_rate_hz,
+            pad_gains: gains.pad,
+            note_gain,
+            gains: gains.pad.map(|side| Ramp::settled(side * note_gain * gains.master)),
+            fade: None,
+            damper: pedal_closure.map(|widest| Damper { widest, loss_per_sample: Ramp::default(), gain: 1.0 }),
+            // A voice counts as the loudest until it has been heard.
+            loudness: Loudness {
+                last_window: f32::MAX,
+                this_window: 0.0,
+                samples_left: (LOUDNESS_WINDOW_SECONDS * sample_rate_hz) as usize,
+            },
+        }
+    }
+
+    /// Takes over from the strip of a voice that is still ringing, without a step in its gain.
+    pub fn continuing(self, earlier: &Self) -> Self {
+        let damped = earlier.damper.map_or(1.0, |damper| damper.gain);
+        Self { gains: earlier.gains.map(|ramp| Ramp::settled(ramp.value() * damped)), ..self }
+    }
+
+    /// Follows the controls. A voice that has lost its pad is given no `pad_gains`.
+    pub fn follow(&mut self, pad_gains: Option<[f32; 2]>, master: f32, pedal_closure: f32) {
+        let glide = (GLIDE_SECONDS * self.sample_rate_hz) as u32;
+        self.pad_gains = pad_gains.unwrap_or(self.pad_gains);
+        for (ramp, side) in self.gains.iter_mut().zip(self.pad_gains) {
+            ramp.glide_to(side * self.note_gain * master, glide);
+        }
+        if let Some(damper) = &mut self.damper {
+            damper.widest = damper.widest.min(pedal_closure);
+            // The cymbals barely touch until the pedal is nearly down, hence the high power.
+            let pressure = pedal_closure.powi(4) - damper.widest.powi(4);
+            let full_loss = 1000_f64.ln() / (CLOSED_PEDAL_T60_SECONDS * self.sample_rate_hz);
+            damper.loss_per_sample.glide_to(pressure * full_loss as f32, glide);
+        }
+    }
+
+    pub fn start_fade(&mut self, fade: Fade) {
+        let samples = (fade.seconds() * self.sample_rate_hz) as u32;
+        self.fade.get_or_insert(Ramp::settled(1.0)).glide_to(0.0, samples);
+    }
+
+    pub fn is_fading(&self) -> bool {
+        self.fade.is_some()
+    }
+
+    /// Whether nothing more can come through.
+    pub fn is_shut(&self) -> bool {
+        self.fade.is_some_and(|fade| fade.is_settled()) || self.damper.is_some_and(|damper| damper.gain == 0.0)
+    }
+
+    /// How much would be lost by stopping the voice now. The pad's level is left out, so that
+    /// mixing, muting and soloing never change which voices play.
+    pub fn loudness(&self) -> f32 {
+        let peak = self.loudness.last_window.max(self.loudness.this_window);
+        peak * self.fade.map_or(1.0, |fade| fade.value())
+    }
+
+    /// Adds the voice's next samples to a bus, and returns their peak there.
+    pub fn mix(&mut self, samples: &mut [f32], left: &mut [f32], right: &mut [f32]) -> f32 {
+        self.shape(samples);
+        let peak = self.track_loudness(samples);
+        let mut loudest_gain = 0.0_f32;
+        for (ramp, side) in self.gains.iter_mut().zip([left, right]) {
+            let gain = ramp.value();
+            let pairs = side.iter_mut().zip(&*samples);
+            if ramp.is_settled() {
+                pairs.for_each(|(out, sample)| *out += sample * gain);
+            } else {
+                pairs.for_each(|(out, sample)| *out += sample * ramp.next());
+            }
+            loudest_gain = loudest_gain.max(gain);
+        }
+        peak * loudest_gain
+    }
+
+    /// Applies the fade and the pedal.
+    fn shape(&mut self, samples: &mut [f32]) {
+        if let Some(fade) = &mut self.fade {
+            for sample in &mut *samples {
+                // Smoothstep, which has no corner at either end.
+                let share = fade.next();
+                *sample *= share * share * (3.0 - 2.0 * share);
+            }
+        }
+        let Some(damper) = &mut self.damper else { return };
+        if damper.loss_per_sample.is_settled() && damper.loss_per_sample.value() == 0.0 {
+            samples.iter_mut().for_each(|sample| *sample *= damper.gain);
+            return;
+        }
+        for sample in samples {
+            *sample *= damper.gain;
+            let gain = damper.gain * (1.0 - damper.loss_per_sample.next());
+            damper.gain = if gain < DAMPED_TO_SILENCE { 0.0 } else { gain };
+        }
+    }
+
+    /// Returns the peak of all of `samples`.
+    fn track_loudness(&mut self, mut samples: &[f32]) -> f32 {
+        let loudness = &mut self.loudness;
+        let mut whole = 0.0_f32;
+        while !samples.is_empty() {
+            let (part, rest) = samples.split_at(loudness.samples_left.min(samples.len()));
+            let peak = super::ceiling::peak(part);
+            whole = whole.max(peak);
+            loudness.this_window = loudness.this_window.max(peak);
+            loudness.samples_left -= part.len();
+            if loudness.samples_left == 0 {
+                loudness.last_window = std::mem::take(&mut loudness.this_window);
+                loudness.samples_left = (LOUDNESS_WINDOW_SECONDS * self.sample_rate_hz) as usize;
+            }
+            samples = rest;
+        }
+        whole
+    }
+}

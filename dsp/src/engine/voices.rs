@@ -1,0 +1,108 @@
+//! Both pools of voices, and what strokes, chokes and kit changes do to them.
+
+use super::pool::{DrumId, Limits, Owner, Playing, Pool};
+use super::strip::{Fade, Strip};
+use crate::hit::Hit;
+use crate::kit::{Kit, Note, Notes, Pad, Retrigger, Source, Trigger};
+use crate::knob::Role;
+use crate::machines::MachineVoice;
+use crate::physical::{Drum, PhysicalVoice};
+
+/// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
+const MACHINE_LIMITS: Limits = Limits { ringing: 48, spare: 24, per_drum: Some(4) };
+
+/// A drum for every pad and half as many again, for racks and melodies.
+const PHYSICAL_LIMITS: Limits = Limits { ringing: 24, spare: 8, per_drum: None };
+
+/// The knobs whose offsets make a note another drum, and not another stroke on the same one.
+const TUNING_ROLES: [Role; 3] = [Role::Tune, Role::ResoTune, Role::Size];
+
+pub(super) struct Voices {
+    machines: Pool<MachineVoice>,
+    physical: Pool<PhysicalVoice>,
+}
+
+impl Owner {
+    pub fn new(index: usize, pad: &Pad, trigger: &Trigger) -> Self {
+        let offset = |role| Some(trigger.offsets[pad.sound.as_ref()?.model().knob_with(role)?]);
+        Self {
+            drum: DrumId {
+                pad: index,
+                semitones: trigger.semitones,
+                tuning: TUNING_ROLES.map(|role| offset(role).unwrap_or(0.0)),
+            },
+            note: trigger.note,
+            choke_group: pad.choke_group,
+            output: pad.output.map_or(index, |number| usize::from(number).saturating_sub(1)),
+            orphaned: false,
+        }
+    }
+}
+
+impl Voices {
+    pub fn new(sample_rate_hz: f64) -> Self {
+        Self {
+            machines: Pool::new(MACHINE_LIMITS, || MachineVoice::new(sample_rate_hz)),
+            physical: Pool::new(PHYSICAL_LIMITS, || PhysicalVoice::new(sample_rate_hz)),
+        }
+    }
+
+    pub fn any_playing(&self) -> bool {
+        !(self.machines.playing.is_empty() && self.physical.playing.is_empty())
+    }
+
+    pub fn playing(&mut self) -> impl Iterator<Item = &mut Playing> {
+        self.machines.playing.iter_mut().chain(&mut self.physical.playing)
+    }
+
+    /// Stops what the hit cuts or chokes, and starts it. A physical pad comes with its `drum`.
+    pub fn strike(&mut self, pad: &Pad, drum: Option<&mut Drum>, owner: Owner, strip: Strip, hit: &Hit<'_>) {
+        if pad.retrigger == Retrigger::Cut {
+            let one_at_a_time = matches!(pad.notes, Notes::Pitches(_));
+            self.fade(Fade::Cut, |old| {
+                !old.orphaned && old.drum.pad == owner.drum.pad && (one_at_a_time || old.drum == owner.drum)
+            });
+        }
+        if owner.choke_group.is_some() {
+            self.fade(Fade::Choke, |old| old.choke_group == owner.choke_group && old.note != owner.note);
+        }
+        match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
+            (Some(Source::Machine(machine)), _) => self.machines.voice_for(owner, strip).strike(*machine, hit),
+            (_, Some(drum)) => self.physical.voice_for(owner, strip).strike(drum, hit),
+            (_, None) => {}
+        }
+    }
+
+    /// Fades every drum that `note` plays, whichever note set it ringing: a hand on a cymbal's edge
+    /// stops its bow and bell too.
+    pub fn stop_note(&mut self, kit: &Kit, note: Note, on_pads: impl Fn(&Pad) -> bool) {
+        for (index, pad) in kit.pads.iter().enumerate().filter(|(_, pad)| on_pads(pad)) {
+            if let Some(trigger) = pad.trigger(note) {
+                let drum = Owner::new(index, pad, &trigger).drum;
+                self.fade(Fade::Choke, |old| if old.orphaned { old.note == note } else { old.drum == drum });
+            }
+        }
+    }
+
+    pub fn fade(&mut self, fade: Fade, which: impl Fn(&Owner) -> bool) {
+        self.playing().filter(|playing| which(&playing.owner)).for_each(|playing| playing.strip.start_fade(fade));
+    }
+
+    /// Lets the voices of replaced pads ring out on their own, at the level that they had.
+    pub fn change_kit(&mut self, old: &Kit, new: &Kit) {
+        for playing in self.playing() {
+            let [before, after] = [old, new].map(|kit| kit.pads[playing.owner.drum.pad].sound.as_ref().map(|sound| &sound.source));
+            playing.owner.orphaned |= old.name != new.name || before != after;
+        }
+    }
+
+    pub fn render(&mut self, scratch: &mut [f32], mut mix: impl FnMut(&mut Playing, &mut [f32])) {
+        self.machines.render(scratch, &mut mix);
+        self.physical.render(scratch, &mut mix);
+    }
+
+    pub fn reset(&mut self) {
+        self.machines.reset();
+        self.physical.reset();
+    }
+}

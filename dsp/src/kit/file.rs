@@ -1,0 +1,197 @@
+//! Kit and pad files: which kind a file is, its header, and the kit's own fields.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::pad_file::{PadFile, read_knob};
+use super::{Kit, MASTER, Macro, PAD_COUNT, Pad, Sound};
+use crate::json;
+use crate::model::UnknownName;
+use crate::physical::Document;
+
+/// The version that we write, and the newest that we read.
+const VERSION: u32 = 1;
+
+const KIT_FORMAT: &str = "batterhead-kit";
+const PAD_FORMAT: &str = "batterhead-pad";
+
+/// Any of the three kinds of file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Preset {
+    /// A whole kit.
+    Kit(Box<Kit>),
+    /// One pad.
+    Pad(Box<Pad>),
+    /// A physical drum's document.
+    Drum(Box<Document>),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct KitFile {
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    description: String,
+    master: Option<Value>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    macros: Map<String, Value>,
+    pads: Vec<Option<PadFile>>,
+}
+
+/// The two fields that begin a kit or pad file.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct Headed<T> {
+    format: &'static str,
+    version: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl Preset {
+    /// Reads and checks a kit, a pad or a drum, whichever the bytes hold.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, json::Error> {
+        Self::from_value(&json::parse(bytes)?)
+    }
+
+    /// Like [`Self::from_json`], for JSON that is already parsed.
+    pub fn from_value(value: &Value) -> Result<Self, json::Error> {
+        let is_any_of = |key: &str, names: &[&str]| names.iter().any(|name| key.eq_ignore_ascii_case(name));
+        let ours = value.as_object().filter(|fields| fields.keys().any(|key| is_any_of(key, &["format", "pads", "model"])));
+        let Some(fields) = ours else {
+            return Ok(Self::Drum(Box::new(Document::from_value(value)?)));
+        };
+        let (header, body): (Map<_, _>, Map<_, _>) =
+            fields.clone().into_iter().partition(|(key, _)| is_any_of(key, &["format", "version"]));
+        let Header { format, version } = json::read(&header.into())?;
+        if !(1..=VERSION).contains(&version) {
+            let cause = format!("this Batterhead reads version {VERSION}, not {version}; a newer one may read it");
+            return Err(json::Error::field("version", cause));
+        }
+        match format.trim().to_lowercase().as_str() {
+            KIT_FORMAT => {
+                let kit = json::read::<KitFile>(&body.into())?.into_kit()?;
+                kit.check()?;
+                Ok(Self::Kit(Box::new(kit)))
+            }
+            PAD_FORMAT => {
+                let pad = json::read::<PadFile>(&body.into())?.into_pad()?;
+                pad.check()?;
+                Ok(Self::Pad(Box::new(pad)))
+            }
+            _ => Err(json::Error::field("format", UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]).to_string())),
+        }
+    }
+
+    /// The file's text, in the current version.
+    pub fn to_json(&self) -> Result<String, json::Error> {
+        match self {
+            Self::Kit(kit) => kit.to_json(),
+            Self::Pad(pad) => pad.to_json(),
+            Self::Drum(drum) => drum.to_json(),
+        }
+    }
+
+    /// "kit", "pad" or "drum".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Kit(_) => "kit",
+            Self::Pad(_) => "pad",
+            Self::Drum(_) => "drum",
+        }
+    }
+
+    /// The kit, or an error that says what the file holds instead.
+    pub fn into_kit(self) -> Result<Kit, json::Error> {
+        match self {
+            Self::Kit(kit) => Ok(*kit),
+            other => Err(other.is_not("a kit")),
+        }
+    }
+
+    /// The pad, or a pad that plays the drum.
+    pub fn into_pad(self) -> Result<Pad, json::Error> {
+        match self {
+            Self::Pad(pad) => Ok(*pad),
+            Self::Drum(drum) => Ok(Pad::new(Sound::imported(*drum))),
+            Self::Kit(_) => Err(self.is_not("a pad or a drum")),
+        }
+    }
+
+    fn is_not(&self, wanted: &str) -> json::Error {
+        json::Error::field("format", format!("this is a {} file, and {wanted} is needed", self.kind()))
+    }
+}
+
+impl Kit {
+    /// Reads and checks a kit file.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, json::Error> {
+        Preset::from_json(bytes)?.into_kit()
+    }
+
+    /// Like [`Self::from_json`], for JSON that is already parsed, such as part of a host's state.
+    pub fn from_value(value: &Value) -> Result<Self, json::Error> {
+        Preset::from_value(value)?.into_kit()
+    }
+
+    /// The text of a kit file, which holds everything, imported drums included. A kit that could
+    /// not be read back is an error.
+    pub fn to_json(&self) -> Result<String, json::Error> {
+        Ok(format!("{:#}\n", self.to_value()?))
+    }
+
+    /// Like [`Self::to_json`], for embedding in other JSON.
+    pub fn to_value(&self) -> Result<Value, json::Error> {
+        self.check()?;
+        let used = self.pads.iter().rposition(|pad| *pad != Pad::default()).map_or(0, |last| last + 1);
+        let macros = Macro::ALL.iter().zip(self.macros_percent).filter(|&(_, percent)| percent != 0.0);
+        let body = KitFile {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            master: Some(self.master_db.into()),
+            macros: macros.map(|(which, percent)| (which.knob().id.to_owned(), percent.into())).collect(),
+            pads: self.pads[..used].iter().map(|pad| Some(PadFile::from(pad))).collect(),
+        };
+        Ok(headed(KIT_FORMAT, body))
+    }
+}
+
+impl Pad {
+    /// Reads and checks a pad file, or a drum document as a pad that plays it.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, json::Error> {
+        Preset::from_json(bytes)?.into_pad()
+    }
+
+    /// The text of a pad file. A pad that could not be read back is an error.
+    pub fn to_json(&self) -> Result<String, json::Error> {
+        self.check()?;
+        Ok(format!("{:#}\n", headed(PAD_FORMAT, PadFile::from(self))))
+    }
+}
+
+fn headed(format: &'static str, body: impl Serialize) -> Value {
+    serde_json::json!(Headed { format, version: VERSION, body })
+}
+
+impl KitFile {
+    fn into_kit(self) -> Result<Kit, json::Error> {
+        if self.pads.len() > PAD_COUNT {
+            return Err(json::Error::field("pads", format!("there are {}, and a kit holds {PAD_COUNT}", self.pads.len())));
+        }
+        let mut kit = Kit { name: self.name, description: self.description, ..Kit::default() };
+        kit.master_db = read_knob(&MASTER, self.master.as_ref(), "master")?;
+        for (id, value) in &self.macros {
+            let which: Macro = id.parse().map_err(|error: UnknownName| json::Error::field("macros", error.to_string()))?;
+            kit.macros_percent[which as usize] = read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
+        }
+        for (index, pad) in self.pads.into_iter().enumerate() {
+            kit.pads[index] = pad.unwrap_or_default().into_pad().map_err(|error| error.within(format!("pads[{index}]")))?;
+        }
+        Ok(kit)
+    }
+}

@@ -1,0 +1,269 @@
+//! A pad as JSON holds it, alone or in a kit. Ranges are checked afterwards, on the pad itself.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{KeyRange, Macro, MacroTarget, Note, Notes, Pad, Retrigger, Sound, Source, Trigger};
+use crate::json;
+use crate::knob::{Curve, Knob, KnobValues};
+use crate::model::{Model, UnknownName};
+use crate::physical::Document;
+
+/// Knob values by knob id.
+type ByKnob = Map<String, Value>;
+
+/// Fields at their defaults are left out of files, to keep them short enough to edit.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct PadFile {
+    #[serde(skip_serializing_if = "is_default")]
+    name: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    model: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    knobs: ByKnob,
+    #[serde(skip_serializing_if = "is_default")]
+    level: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    pan: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    variation: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    velocity_curve: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    output: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    choke_group: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    retrigger: Retrigger,
+    #[serde(skip_serializing_if = "is_default")]
+    mute: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    solo: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    position_cc: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    notes: Vec<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    keys: Option<KeyRange>,
+    /// Depths by macro id, then by knob id.
+    #[serde(skip_serializing_if = "is_default")]
+    macros: Map<String, Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    drum: Option<Value>,
+}
+
+/// The long form of an entry in `notes`. The short form is the note alone.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TriggerFile {
+    note: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    offsets: ByKnob,
+    #[serde(default, skip_serializing_if = "is_default")]
+    semitones: Option<Value>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    level: Option<Value>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pedal: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Reads a number, or text as it would be typed into the knob. Nothing reads as the default.
+pub(super) fn read_knob(knob: &Knob, value: Option<&Value>, path: &str) -> Result<f64, json::Error> {
+    let Some(value) = value else { return Ok(knob.default) };
+    let typed = || knob.parse(&text_of(value)).map_err(|error| json::Error::field(path, error.to_string()));
+    value.as_f64().map_or_else(typed, Ok)
+}
+
+fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn unknown(path: &str) -> impl Fn(UnknownName) -> json::Error {
+    move |error| json::Error::field(path, error.to_string())
+}
+
+/// Reads each entry as its knob's place in the table and a value. `scale` picks the knob whose unit
+/// that value is in.
+fn read_by_knob(
+    model: Model,
+    entries: &ByKnob,
+    path: &str,
+    scale: impl Fn(&'static Knob) -> &'static Knob,
+) -> Result<Vec<(usize, f64)>, json::Error> {
+    let given = entries.iter().filter(|(_, value)| !value.is_null());
+    given
+        .map(|(id, value)| {
+            let index = model.knob_named(id).map_err(unknown(path))?;
+            Ok((index, read_knob(scale(&model.knobs()[index]), Some(value), &format!("{path}.{id}"))?))
+        })
+        .collect()
+}
+
+fn read_over(mut values: KnobValues, model: Model, entries: &ByKnob, path: &str) -> Result<KnobValues, json::Error> {
+    for (index, value) in read_by_knob(model, entries, path, |knob| knob)? {
+        values[index] = value;
+    }
+    Ok(values)
+}
+
+impl PadFile {
+    pub fn into_pad(self) -> Result<Pad, json::Error> {
+        let sound = self.sound()?;
+        let model = sound.as_ref().map(Sound::model);
+        Ok(Pad {
+            notes: self.notes(model)?,
+            macro_targets: model.map(|model| self.macro_targets(model)).transpose()?.unwrap_or_default(),
+            name: self.name.unwrap_or_else(|| model.map_or("", Model::id).to_owned()),
+            sound,
+            level_db: read_knob(&Pad::LEVEL, self.level.as_ref(), "level")?,
+            pan_percent: read_knob(&Pad::PAN, self.pan.as_ref(), "pan")?,
+            variation_percent: read_knob(&Pad::VARIATION, self.variation.as_ref(), "variation")?,
+            velocity_curve_percent: read_knob(&Pad::VELOCITY_CURVE, self.velocity_curve.as_ref(), "velocityCurve")?,
+            output: self.output,
+            choke_group: self.choke_group,
+            retrigger: self.retrigger,
+            mute: self.mute,
+            solo: self.solo,
+            position_cc: self.position_cc,
+        })
+    }
+
+    fn sound(&self) -> Result<Option<Sound>, json::Error> {
+        let Some(id) = &self.model else {
+            let is_empty = self.knobs.is_empty() && self.macros.is_empty() && self.drum.is_none();
+            return if is_empty { Ok(None) } else { Err(missing_model()) };
+        };
+        let model: Model = id.parse().map_err(unknown("model"))?;
+        let mut sound = match (model, &self.drum) {
+            (_, None) => Sound::new(model),
+            (Model::Physical, Some(drum)) => Sound::imported(Document::from_value(drum).map_err(|error| error.within("drum"))?),
+            (Model::Machine(_), Some(_)) => {
+                return Err(json::Error::field("drum", format!("only a physical pad has one, and this is {}", model.id())));
+            }
+        };
+        sound.knobs = read_over(sound.knobs, model, &self.knobs, "knobs")?;
+        Ok(Some(sound))
+    }
+
+    fn notes(&self, model: Option<Model>) -> Result<Notes, json::Error> {
+        match self.keys {
+            Some(range) if self.notes.is_empty() => Ok(Notes::Pitches(range)),
+            Some(_) => Err(json::Error::field("keys", "a pad has either notes or keys, and this has both")),
+            None => {
+                let read = |(index, entry)| read_trigger(entry, model, &format!("notes[{index}]"));
+                self.notes.iter().enumerate().map(read).collect::<Result<_, _>>().map(Notes::Single)
+            }
+        }
+    }
+
+    fn macro_targets(&self, model: Model) -> Result<Vec<MacroTarget>, json::Error> {
+        let mut targets = Vec::new();
+        for (id, depths) in self.macros.iter().filter(|(_, depths)| !depths.is_null()) {
+            let source: Macro = id.parse().map_err(unknown("macros"))?;
+            let path = format!("macros.{id}");
+            let depths: ByKnob = json::read(depths).map_err(|error| error.within(path.as_str()))?;
+            let depths = read_by_knob(model, &depths, &path, |_| &MacroTarget::DEPTH)?;
+            targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget { source, knob, depth_percent }));
+        }
+        Ok(targets)
+    }
+}
+
+fn missing_model() -> json::Error {
+    json::Error::field("model", "is missing, and knobs, offsets, macros and drums need one")
+}
+
+fn read_trigger(entry: &Value, model: Option<Model>, path: &str) -> Result<Trigger, json::Error> {
+    if !entry.is_object() {
+        return text_of(entry).parse().map(Trigger::new).map_err(unknown(path));
+    }
+    let file: TriggerFile = json::read(entry).map_err(|error| error.within(path))?;
+    Ok(Trigger {
+        note: text_of(&file.note).parse().map_err(unknown(&format!("{path}.note")))?,
+        offsets: match model {
+            Some(model) => read_over(KnobValues::default(), model, &file.offsets, &format!("{path}.offsets"))?,
+            None if file.offsets.is_empty() => KnobValues::default(),
+            None => return Err(missing_model()),
+        },
+        semitones: read_knob(&Trigger::SEMITONES, file.semitones.as_ref(), &format!("{path}.semitones"))?,
+        level_db: read_knob(&Pad::LEVEL, file.level.as_ref(), &format!("{path}.level"))?,
+        pedal: file.pedal,
+    })
+}
+
+fn unless_zero(value: f64) -> Option<Value> {
+    (value != 0.0).then(|| value.into())
+}
+
+impl From<&Pad> for PadFile {
+    fn from(pad: &Pad) -> Self {
+        let table = pad.sound.as_ref().map_or(&[][..], |sound| sound.model().knobs());
+        let mut macros = Map::new();
+        for target in &pad.macro_targets {
+            if let Some(knob) = table.get(target.knob) {
+                macros.entry(target.source.knob().id).or_insert(Value::Null)[knob.id] = target.depth_percent.into();
+            }
+        }
+        let (notes, keys) = match &pad.notes {
+            Notes::Single(triggers) => (triggers.iter().map(|trigger| write_trigger(trigger, table)).collect(), None),
+            Notes::Pitches(range) => (Vec::new(), Some(*range)),
+        };
+        Self {
+            name: (pad.sound.is_some() || !pad.name.is_empty()).then(|| pad.name.clone()),
+            model: pad.sound.as_ref().map(|sound| sound.model().id().to_owned()),
+            knobs: pad.sound.as_ref().map(write_knobs).unwrap_or_default(),
+            level: unless_zero(pad.level_db),
+            pan: unless_zero(pad.pan_percent),
+            variation: unless_zero(pad.variation_percent),
+            velocity_curve: unless_zero(pad.velocity_curve_percent),
+            output: pad.output,
+            choke_group: pad.choke_group,
+            retrigger: pad.retrigger,
+            mute: pad.mute,
+            solo: pad.solo,
+            position_cc: pad.position_cc,
+            notes,
+            keys,
+            macros,
+            drum: match pad.sound.as_ref().map(|sound| &sound.source) {
+                Some(Source::Physical(base)) if **base != Document::default() => Some(serde_json::json!(base)),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// Every knob is written, so that a file sounds the same even if a default changes.
+fn write_knobs(sound: &Sound) -> ByKnob {
+    let entry = |(index, knob): (usize, &Knob)| {
+        let value = match knob.curve {
+            Curve::Steps(_) => knob.format(sound.knobs[index]).into(),
+            Curve::Linear | Curve::Exponential => sound.knobs[index].into(),
+        };
+        (knob.id.to_owned(), value)
+    };
+    sound.model().knobs().iter().enumerate().map(entry).collect()
+}
+
+fn write_trigger(trigger: &Trigger, table: &[Knob]) -> Value {
+    let note = match trigger.note {
+        Note::Key(key) => key.into(),
+        Note::Articulation(articulation) => articulation.id().into(),
+    };
+    if *trigger == Trigger::new(trigger.note) {
+        return note;
+    }
+    let offset = |(index, knob): (usize, &Knob)| Some((knob.id.to_owned(), unless_zero(trigger.offsets[index])?));
+    serde_json::json!(TriggerFile {
+        note,
+        offsets: table.iter().enumerate().filter_map(offset).collect(),
+        semitones: unless_zero(trigger.semitones),
+        level: unless_zero(trigger.level_db),
+        pedal: trigger.pedal,
+    })
+}

@@ -1,0 +1,100 @@
+//! The host parameters that every pad has.
+
+/// A host parameter of a pad. Hosts need a fixed list, so each model maps its knobs onto these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Role {
+    Level,
+    Pan,
+    Tune,
+    Decay,
+    Tone,
+    Attack,
+    Drive,
+    Snap,
+    Size,
+    ResoTune,
+    Damp,
+    DampTilt,
+    HitRadius,
+    HitAngle,
+    Hardness,
+    Depth,
+    Air,
+    MicRadius,
+    MicAngle,
+    Asymmetry,
+    Axis,
+    Sustain,
+    WireTension,
+    Muffle,
+    Variation,
+    Spare1,
+    Spare2,
+}
+
+impl Role {
+    /// Every role, in the order that hosts list them.
+    pub const ALL: [Self; 27] = [
+        Self::Level,
+        Self::Pan,
+        Self::Tune,
+        Self::Decay,
+        Self::Tone,
+        Self::Attack,
+        Self::Drive,
+        Self::Snap,
+        Self::Size,
+        Self::ResoTune,
+        Self::Damp,
+        Self::DampTilt,
+        Self::HitRadius,
+        Self::HitAngle,
+        Self::Hardness,
+        Self::Depth,
+        Self::Air,
+        Self::MicRadius,
+        Self::MicAngle,
+        Self::Asymmetry,
+        Self::Axis,
+        Self::Sustain,
+        Self::WireTension,
+        Self::Muffle,
+        Self::Variation,
+        Self::Spare1,
+        Self::Spare2,
+    ];
+
+    /// The name that hosts show. Parameter ids are made from it, so it never changes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Level => "Level",
+            Self::Pan => "Pan",
+            Self::Tune => "Tune",
+            Self::Decay => "Decay",
+            Self::Tone => "Tone",
+            Self::Attack => "Attack",
+            Self::Drive => "Drive",
+            Self::Snap => "Snap",
+            Self::Size => "Size",
+            Self::ResoTune => "Reso Tune",
+            Self::Damp => "Damp",
+            Self::DampTilt => "Damp Tilt",
+            Self::HitRadius => "Hit Radius",
+            Self::HitAngle => "Hit Angle",
+            Self::Hardness => "Hardness",
+            Self::Depth => "Depth",
+            Self::Air => "Air",
+            Self::MicRadius => "Mic Radius",
+            Self::MicAngle => "Mic Angle",
+            Self::Asymmetry => "Asymmetry",
+            Self::Axis => "Axis",
+            Self::Sustain => "Sustain",
+            Self::WireTension => "Wire Tension",
+            Self::Muffle => "Muffle",
+            Self::Variation => "Variation",
+            Self::Spare1 => "Spare 1",
+            Self::Spare2 => "Spare 2",
+        }
+    }
+}

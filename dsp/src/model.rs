@@ -1,0 +1,91 @@
+//! The list of everything that a pad can be.
+
+use std::iter;
+use std::str::FromStr;
+
+use crate::knob::{self, Knob, Role};
+use crate::machines::Machine;
+use crate::physical;
+
+/// A way of making a drum sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    /// The physically modelled two-headed drum.
+    Physical,
+    /// A drum-machine circuit, or the pitched membrane.
+    Machine(Machine),
+}
+
+/// A name that is not in a list of known ones.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{found:?} is not {kind}; choose from {known}")]
+pub struct UnknownName {
+    found: String,
+    kind: String,
+    known: String,
+}
+
+impl UnknownName {
+    /// `kind` says what was wanted, such as "a model".
+    pub(crate) fn new<'a>(found: &str, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self {
+            found: found.to_owned(),
+            kind: kind.to_owned(),
+            known: Vec::from_iter(known).join(", "),
+        }
+    }
+}
+
+impl Model {
+    /// Every model, in the order that lists show them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        iter::once(Self::Physical).chain(Machine::ALL.iter().copied().map(Self::Machine))
+    }
+
+    /// The name in files and on the command line.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Physical => "physical",
+            Self::Machine(machine) => machine.id(),
+        }
+    }
+
+    /// What it is, in a line.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Physical => "A two-headed drum, modelled from its heads, shell and stick.",
+            Self::Machine(machine) => machine.summary(),
+        }
+    }
+
+    /// Its knob table.
+    pub fn knobs(self) -> &'static [Knob] {
+        match self {
+            Self::Physical => physical::knobs::KNOBS,
+            Self::Machine(machine) => machine.knobs(),
+        }
+    }
+
+    /// The place in the table of the knob that a host parameter moves.
+    pub fn knob_with(self, role: Role) -> Option<usize> {
+        self.knobs().iter().position(|knob| knob.role == Some(role))
+    }
+
+    /// The place in the table of the knob with this id, in any letter case.
+    pub fn knob_named(self, id: &str) -> Result<usize, UnknownName> {
+        knob::find(self.knobs(), id.trim()).ok_or_else(|| {
+            let known = self.knobs().iter().map(|knob| knob.id);
+            UnknownName::new(id, &format!("a knob of {}", self.id()), known)
+        })
+    }
+}
+
+impl FromStr for Model {
+    type Err = UnknownName;
+
+    fn from_str(id: &str) -> Result<Self, UnknownName> {
+        Self::all()
+            .find(|model| model.id().eq_ignore_ascii_case(id.trim()))
+            .ok_or_else(|| UnknownName::new(id, "a model", Self::all().map(Self::id)))
+    }
+}
