@@ -53,7 +53,7 @@ use hand_over::{HandOver, Rig};
 use pending::{Due, Pending, Request};
 use pool::Owner;
 use shared::Shared;
-use strip::{Fade, Gains, Strip};
+use strip::{Gains, Strip};
 use stroke::{Moment, Stroke};
 use voices::Voices;
 
@@ -121,7 +121,7 @@ impl Engine {
             }
             Event::AllSoundOff | Event::Choke { key: None, .. } | Event::Controller { number: ALL_SOUND_OFF_CC, .. } => {
                 self.pending.cancel(None);
-                self.voices.fade(Fade::Choke, |_| true);
+                self.voices.choke(|_| true);
             }
             Event::Controller { number: RESET_CONTROLLERS_CC, .. } => self.controllers = Controllers::default(),
             Event::Controller { number, value, .. } => self.controllers.set(number, value),

@@ -78,8 +78,6 @@ pub(super) struct Limits {
     pub ringing: usize,
     /// How many more there are, in which fades can finish.
     pub spare: usize,
-    /// How many hits on one drum ring side by side. With `None` they all go to one voice.
-    pub per_drum: Option<usize>,
 }
 
 pub(super) struct Pool<V> {
@@ -97,18 +95,14 @@ impl<V: Voice> Pool<V> {
         Self { limits, slots: (0..size).map(slot).collect(), playing: Vec::with_capacity(size), hits: 0 }
     }
 
-    /// The voice for a hit, which the caller then strikes.
-    pub fn voice_for(&mut self, owner: Owner, strip: Strip) -> &mut V {
-        let same_drum = |playing: &Playing| !playing.owner.orphaned && playing.owner.drum == owner.drum;
-        let lasting = self.playing.iter_mut().find(|playing| same_drum(playing) && !playing.strip.is_fading());
-        let slot = if let Some(playing) = lasting.filter(|_| self.limits.per_drum.is_none()) {
+    /// The voice for a hit, which the caller then strikes: the one at `place` in [`Self::playing`],
+    /// or else one from rest.
+    pub fn voice_for(&mut self, place: Option<usize>, owner: Owner, strip: Strip) -> &mut V {
+        let slot = if let Some(playing) = place.and_then(|place| self.playing.get_mut(place)) {
             playing.owner = owner;
             playing.strip = strip.continuing(&playing.strip);
             playing.slot
         } else {
-            if let Some(limit) = self.limits.per_drum {
-                self.make_room(limit, same_drum);
-            }
             self.make_room(self.limits.ringing, |_| true);
             let slot = self.free_slot(owner.drum);
             self.playing.push(Playing { owner, strip, slot });
@@ -118,6 +112,20 @@ impl<V: Voice> Pool<V> {
         let slot = &mut self.slots[slot];
         (slot.last_drum, slot.last_hit, slot.busy) = (Some(owner.drum), self.hits, true);
         &mut slot.voice
+    }
+
+    /// The place in [`Self::playing`] of a voice that is not on its way out.
+    pub fn find(&self, which: impl Fn(&Playing) -> bool) -> Option<usize> {
+        self.playing.iter().position(|playing| !playing.strip.is_fading() && which(playing))
+    }
+
+    /// Fades every voice that fits, but for the one at `spared`.
+    pub fn fade(&mut self, fade: Fade, spared: Option<usize>, which: impl Fn(&Owner) -> bool) {
+        for (place, playing) in self.playing.iter_mut().enumerate() {
+            if Some(place) != spared && which(&playing.owner) {
+                playing.strip.start_fade(fade);
+            }
+        }
     }
 
     /// Runs each voice for the length of `scratch`, shows `mix` the result, and lets go of those
@@ -145,7 +153,7 @@ impl<V: Voice> Pool<V> {
     }
 
     /// Fades the quietest of some voices, if one more of them would be over `limit`.
-    fn make_room(&mut self, limit: usize, among: impl Fn(&Playing) -> bool) {
+    pub fn make_room(&mut self, limit: usize, among: impl Fn(&Playing) -> bool) {
         let counts = |playing: &Playing| !playing.strip.is_fading() && among(playing);
         if self.playing.iter().filter(|playing| counts(playing)).count() >= limit
             && let Some(place) = self.quietest(counts)

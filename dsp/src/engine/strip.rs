@@ -97,6 +97,11 @@ impl Strip {
         Self { gains: earlier.gains.map(|ramp| Ramp::settled(ramp.value() * damped)), ..self }
     }
 
+    /// Whether a voice could pass from this strip to `other` with no change of gain.
+    pub fn mixes_like(&self, other: &Self) -> bool {
+        self.gains.map(|ramp| ramp.value()) == other.gains.map(|ramp| ramp.value()) && self.damper.is_none_or(|damper| damper.gain == 1.0)
+    }
+
     /// Follows the controls. A voice that has lost its pad is given no `pad_gains`.
     pub fn follow(&mut self, pad_gains: Option<[f32; 2]>, master: f32, pedal_closure: f32) {
         let glide = (GLIDE_SECONDS * self.sample_rate_hz) as u32;

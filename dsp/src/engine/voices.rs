@@ -8,11 +8,14 @@ use crate::knob::Role;
 use crate::machines::MachineVoice;
 use crate::physical::{Drum, PhysicalVoice};
 
-/// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
-const MACHINE_LIMITS: Limits = Limits { ringing: 48, spare: 24, per_drum: Some(4) };
+/// Three hits for every pad.
+const MACHINE_LIMITS: Limits = Limits { ringing: 48, spare: 24 };
 
 /// A drum for every pad and half as many again, for racks and melodies.
-const PHYSICAL_LIMITS: Limits = Limits { ringing: 24, spare: 8, per_drum: None };
+const PHYSICAL_LIMITS: Limits = Limits { ringing: 24, spare: 8 };
+
+/// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
+const MACHINE_HITS_PER_DRUM: usize = 4;
 
 /// The knobs whose offsets make a note another drum, and not another stroke on the same one.
 const TUNING_ROLES: [Role; 3] = [Role::Tune, Role::ResoTune, Role::Size];
@@ -51,24 +54,34 @@ impl Voices {
         !(self.machines.playing.is_empty() && self.physical.playing.is_empty())
     }
 
-    pub fn playing(&mut self) -> impl Iterator<Item = &mut Playing> {
-        self.machines.playing.iter_mut().chain(&mut self.physical.playing)
-    }
-
-    /// Stops what the hit cuts or chokes, and starts it. A physical pad comes with its `drum`.
+    /// Starts a hit, and stops what it cuts or chokes. A physical pad comes with its `drum`.
     pub fn strike(&mut self, pad: &Pad, drum: Option<&mut Drum>, owner: Owner, strip: Strip, hit: &Hit<'_>) {
-        if pad.retrigger == Retrigger::Cut {
-            let one_at_a_time = matches!(pad.notes, Notes::Pitches(_));
-            self.fade(Fade::Cut, |old| {
-                !old.orphaned && old.drum.pad == owner.drum.pad && (one_at_a_time || old.drum == owner.drum)
-            });
-        }
-        if owner.choke_group.is_some() {
-            self.fade(Fade::Choke, |old| old.choke_group == owner.choke_group && old.note != owner.note);
-        }
+        let same_pad = |old: &Owner| !old.orphaned && old.drum.pad == owner.drum.pad;
+        let same_drum = |old: &Owner| same_pad(old) && old.drum == owner.drum;
+        let cuts = |old: &Owner| match (pad.retrigger, &pad.notes) {
+            (Retrigger::Ring, _) => false,
+            (Retrigger::Cut, Notes::Single(_)) => same_drum(old),
+            (Retrigger::Cut, Notes::Pitches(_)) => same_pad(old),
+        };
+        let chokes = |old: &Owner| old.choke_group.is_some() && old.choke_group == owner.choke_group && old.note != owner.note;
+
+        // A machine voice cuts its own last hit without adding to the new one's peak, so it is
+        // struck again wherever the two hits are mixed alike.
+        let recut = self.machines.find(|old| cuts(&old.owner) && old.owner.output == owner.output && old.strip.mixes_like(&strip));
+        self.machines.fade(Fade::Cut, recut, cuts);
+        self.machines.fade(Fade::Choke, recut, chokes);
+        self.physical.fade(Fade::Cut, None, cuts);
+        self.physical.fade(Fade::Choke, None, chokes);
+
         match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
-            (Some(Source::Machine(machine)), _) => self.machines.voice_for(owner, strip).strike(*machine, hit),
-            (_, Some(drum)) => self.physical.voice_for(owner, strip).strike(drum, hit),
+            (Some(Source::Machine(machine)), _) => {
+                self.machines.make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
+                self.machines.voice_for(recut, owner, strip).strike(*machine, hit);
+            }
+            (_, Some(drum)) => {
+                let moving_head = self.physical.find(|old| same_drum(&old.owner));
+                self.physical.voice_for(moving_head, owner, strip).strike(drum, hit);
+            }
             (_, None) => {}
         }
     }
@@ -79,18 +92,19 @@ impl Voices {
         for (index, pad) in kit.pads.iter().enumerate().filter(|(_, pad)| on_pads(pad)) {
             if let Some(trigger) = pad.trigger(note) {
                 let drum = Owner::new(index, pad, &trigger).drum;
-                self.fade(Fade::Choke, |old| if old.orphaned { old.note == note } else { old.drum == drum });
+                self.choke(|old| if old.orphaned { old.note == note } else { old.drum == drum });
             }
         }
     }
 
-    pub fn fade(&mut self, fade: Fade, which: impl Fn(&Owner) -> bool) {
-        self.playing().filter(|playing| which(&playing.owner)).for_each(|playing| playing.strip.start_fade(fade));
+    pub fn choke(&mut self, which: impl Fn(&Owner) -> bool) {
+        self.machines.fade(Fade::Choke, None, &which);
+        self.physical.fade(Fade::Choke, None, &which);
     }
 
     /// Lets the voices of replaced pads ring out on their own, at the level that they had.
     pub fn change_kit(&mut self, old: &Kit, new: &Kit) {
-        for playing in self.playing() {
+        for playing in self.machines.playing.iter_mut().chain(&mut self.physical.playing) {
             let [before, after] = [old, new].map(|kit| kit.pads[playing.owner.drum.pad].sound.as_ref().map(|sound| &sound.source));
             playing.owner.orphaned |= old.name != new.name || before != after;
         }

@@ -1,0 +1,53 @@
+//! What can go wrong with a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use batterhead_dsp::json;
+
+use crate::song::MidiError;
+
+/// A failure, and the file that it is about.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct Error {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it all")]
+pub enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Json(#[from] json::Error),
+    #[error(transparent)]
+    Midi(#[from] MidiError),
+    #[error(transparent)]
+    Wav(#[from] hound::Error),
+    #[error("the file is larger than the limit of {} MB", .limit_bytes >> 20)]
+    TooLarge { limit_bytes: usize },
+    #[error("this is not an ordinary file, so it will not be replaced")]
+    NotAFile,
+    #[error("this file is also {role}, so it will not be replaced")]
+    InUse { role: &'static str },
+    #[error("the audio is longer than the {most_minutes} minutes that a WAV file holds at this rate and depth")]
+    TooLong { most_minutes: u64 },
+    #[error("nothing was written, because every pad that plays is muted or turned fully down")]
+    Silent,
+}
+
+/// Names the file in a result.
+pub(crate) trait About<T> {
+    fn about(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Cause>> About<T> for Result<T, E> {
+    fn about(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|cause| Error { path: path.to_owned(), cause: cause.into() })
+    }
+}

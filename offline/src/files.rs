@@ -1,0 +1,61 @@
+//! Reading and writing files safely: bounded reads, atomic saves and harmless names.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use batterhead_dsp::json;
+use batterhead_dsp::kit::Preset;
+
+use crate::error::{About, Cause, Error};
+
+/// With four bytes to a character, a name this long and its trimmings fit every file system.
+const MOST_NAME_CHARACTERS: usize = 50;
+
+/// Reads and checks a kit, pad or drum file.
+pub fn load_preset(path: &Path) -> Result<Preset, Error> {
+    Preset::from_json(&read(path, json::MAX_BYTES)?).about(path)
+}
+
+/// Writes a kit, pad or drum file. On any failure the file that was there is untouched.
+pub fn save_preset(path: &Path, preset: &Preset) -> Result<(), Error> {
+    let text = preset.to_json().about(path)?;
+    let mut file = create(path)?;
+    file.write_all(text.as_bytes()).about(path)?;
+    file.commit().about(path)
+}
+
+/// A file name, without extension, for the pad at `index`, such as `03 Hi-Hat`. The number keeps
+/// equal names apart, and whatever a file system would refuse or act on becomes `_`.
+pub fn pad_file_stem(index: usize, pad_name: &str) -> String {
+    let name: String = pad_name.trim().chars().take(MOST_NAME_CHARACTERS).collect();
+    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
+    sanitize_filename::sanitize_with_options(format!("{:02} {name}", index + 1).trim_end(), options)
+}
+
+/// Refuses to write `output` if it is the same file as `other`, whose `role` the error names.
+pub fn keep_apart(output: &Path, other: &Path, role: &'static str) -> Result<(), Error> {
+    let located = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    let same_place = located(output).is_some_and(|place| Some(place) == located(other));
+    let same_file = output.is_file() && other.is_file() && same_file::is_same_file(output, other).unwrap_or(false);
+    if same_place || same_file { Err(Cause::InUse { role }).about(output) } else { Ok(()) }
+}
+
+/// The whole of a file, unless it is over the limit.
+pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(limit_bytes as u64 + 1).read_to_end(&mut bytes)).about(path)?;
+    if bytes.len() > limit_bytes { Err(Cause::TooLarge { limit_bytes }).about(path) } else { Ok(bytes) }
+}
+
+/// A file that appears at `path`, or where its link leads, only when it is committed.
+pub(crate) fn create(path: &Path) -> Result<AtomicWriteFile, Error> {
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return Err(Cause::NotAFile).about(path);
+    }
+    AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).about(path)
+}
