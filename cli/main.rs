@@ -1,3 +1,50 @@
 //! The `batterhead` command line.
 
-fn main() {}
+mod check;
+mod hit;
+mod list;
+mod options;
+mod render;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A drum synthesiser with no samples.
+#[derive(Parser)]
+#[command(name = "batterhead", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a MIDI file, or the built-in groove, on a kit and write a WAV file
+    Render(render::Arguments),
+    /// Write one bare voice in mono, before level, pan and ceiling
+    Hit(hit::Arguments),
+    /// Check a kit, pad or drum file, and print or save it in the current version
+    Check(check::Arguments),
+    /// List the factory kits, the models, a model's knobs or a kit's pads
+    List(list::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Hit(arguments) => hit::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::List(arguments) => list::run(&arguments),
+    };
+    // A reader such as `head` may stop listening, which is no failure.
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,142 @@
+//! `batterhead render`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use batterhead_dsp::engine::{CEILING_KNEE, Settings};
+use batterhead_dsp::kit::{NoteMap, factory};
+use batterhead_offline::render::{Export, Outcome, Survey};
+use batterhead_offline::song::Song;
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::options::{self, Assignment, Output, USUAL_RATE_HZ};
+
+/// Work that is over sooner than this needs no progress bar.
+const QUIET_TIME: Duration = Duration::from_millis(300);
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A Standard MIDI File [default: the built-in groove]
+    #[arg(value_name = "SONG.mid")]
+    song: Option<PathBuf>,
+    /// A factory kit or a kit file
+    #[arg(long, value_name = "NAME|FILE", default_value = factory::KITS[0].name)]
+    kit: PathBuf,
+    /// Move one of the kit's controls, as in master=-3, kit_tune=20 or pad_1_decay=0.7
+    #[arg(long, value_name = "CONTROL=VALUE")]
+    set: Vec<Assignment>,
+    /// How the file's keys are numbered
+    #[arg(long, default_value = "gm", ignore_case = true)]
+    map: Map,
+    /// The channel to play [default: 10 if it has notes, or else all]
+    #[arg(long, value_name = "N|all", value_parser = parse_channel)]
+    channel: Option<Channels>,
+    /// The value of CC4 at which the hi-hat is fully closed
+    #[arg(long, value_name = "N", default_value_t = Settings::default().pedal_closed, value_parser = value_parser!(u8).range(1..=127))]
+    pedal_closed: u8,
+    /// Samples rendered at a time, which changes none of them
+    #[arg(long, value_name = "N", default_value_t = 512, value_parser = value_parser!(u32).range(1..=65_536))]
+    block: u32,
+    /// Also write a file for each pad that plays into this folder
+    #[arg(long, value_name = "DIR")]
+    stems: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Map {
+    /// General MIDI
+    Gm,
+    /// Roland's electronic kits
+    Roland,
+}
+
+/// One channel, counted from 0, or all.
+#[derive(Clone, Copy)]
+struct Channels(Option<u8>);
+
+fn parse_channel(text: &str) -> Result<Channels, &'static str> {
+    match text.parse::<u8>() {
+        Ok(number @ 1..=16) => Ok(Channels(Some(number - 1))),
+        _ if text.eq_ignore_ascii_case("all") => Ok(Channels(None)),
+        _ => Err("a channel is a number from 1 to 16, or \"all\""),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    arguments.song.iter().chain([&arguments.kit]).try_for_each(|input| arguments.output.spare(input))?;
+    let mut kit = options::find_kit(&arguments.kit)?;
+    options::set_controls(&mut kit, &arguments.set)?;
+    let song = arguments.song.as_deref().map_or_else(|| Ok(Song::groove()), Song::load)?;
+    let settings = Settings {
+        map: match arguments.map {
+            Map::Gm => NoteMap::Gm,
+            Map::Roland => NoteMap::Roland,
+        },
+        channel: arguments.channel.map_or_else(|| song.usual_channel(), |chosen| chosen.0),
+        pedal_closed: arguments.pedal_closed,
+    };
+    let export = Export {
+        song: &song,
+        kit: &kit,
+        settings,
+        format: arguments.output.format(USUAL_RATE_HZ),
+        block: arguments.block as usize,
+        mix: &arguments.output.path,
+        stems: arguments.stems.as_deref(),
+    };
+
+    let survey = export.survey();
+    let left_out = left_out(&survey, arguments, settings);
+    if survey.played == 0 {
+        let name = arguments.song.as_ref().map_or("the built-in groove".into(), |path| path.to_string_lossy());
+        let reasons = if left_out.is_empty() { "the file has no notes".to_owned() } else { left_out.join("; ") };
+        bail!("{name}: no notes to play: {reasons}");
+    }
+    left_out.iter().for_each(|reason| eprintln!("note: {reason}"));
+
+    let bar = ProgressBar::new(survey.last_sample).with_style(ProgressStyle::with_template("{wide_bar} {percent:>3} %, {eta} left")?);
+    let (start, mut next_look) = (Instant::now(), 0);
+    let outcome = export.write(&survey, |frames| {
+        if frames >= next_look {
+            next_look = frames + u64::from(export.format.sample_rate_hz);
+            if start.elapsed() > QUIET_TIME {
+                bar.set_position(frames);
+            }
+        }
+    });
+    bar.finish_and_clear();
+    report(&export, &survey, &outcome?)
+}
+
+/// A sentence for each kind of note that will not be heard.
+fn left_out(survey: &Survey, arguments: &Arguments, settings: Settings) -> Vec<String> {
+    let mut reasons = Vec::new();
+    if let Some(channel) = settings.channel.filter(|_| survey.on_other_channels > 0) {
+        let count = survey.on_other_channels;
+        reasons.push(format!("{count} note(s) are not on channel {} (--channel all plays them)", channel + 1));
+    }
+    if !survey.unanswered.is_empty() {
+        let keys = Vec::from_iter(survey.unanswered.iter().map(|(key, count)| format!("{key} ({count}×)")));
+        let count: u64 = survey.unanswered.values().sum();
+        reasons.push(format!("no pad of {} takes {count} note(s), on keys {}", arguments.kit.display(), keys.join(", ")));
+    }
+    reasons
+}
+
+fn report(export: &Export<'_>, survey: &Survey, outcome: &Outcome) -> Result<()> {
+    let peak_db = options::decibels(outcome.peak);
+    if outcome.peak > CEILING_KNEE {
+        let over_db = (peak_db - options::decibels(CEILING_KNEE)).ceil();
+        let master_db = export.kit.master_db - f64::from(over_db);
+        eprintln!("note: the mix reached the soft ceiling; --set master={master_db} keeps it clear");
+    }
+    let seconds = outcome.frames as f64 / f64::from(export.format.sample_rate_hz);
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}: {} notes, {seconds:.2} s, peak {peak_db:.1} dBFS", export.mix.display(), survey.played)?;
+    Ok(outcome.stems.iter().try_for_each(|stem| writeln!(out, "{}", stem.display()))?)
+}
