@@ -117,13 +117,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn left_out(survey: &Survey, arguments: &Arguments, settings: Settings) -> Vec<String> {
     let mut reasons = Vec::new();
     if let Some(channel) = settings.channel.filter(|_| survey.on_other_channels > 0) {
-        let count = survey.on_other_channels;
-        reasons.push(format!("{count} note(s) are not on channel {} (--channel all plays them)", channel + 1));
+        let verb = if survey.on_other_channels == 1 { "is" } else { "are" };
+        let count = notes(survey.on_other_channels);
+        reasons.push(format!("{count} {verb} not on channel {} (try --channel all)", channel + 1));
     }
     if !survey.unanswered.is_empty() {
         let keys = Vec::from_iter(survey.unanswered.iter().map(|(key, count)| format!("{key} ({count}×)")));
-        let count: u64 = survey.unanswered.values().sum();
-        reasons.push(format!("no pad of {} takes {count} note(s), on keys {}", arguments.kit.display(), keys.join(", ")));
+        let count = notes(survey.unanswered.values().sum());
+        reasons.push(format!("no pad of {} takes {count}, on keys {}", arguments.kit.display(), keys.join(", ")));
     }
     reasons
 }
@@ -137,6 +138,10 @@ fn report(export: &Export<'_>, survey: &Survey, outcome: &Outcome) -> Result<()>
     }
     let seconds = outcome.frames as f64 / f64::from(export.format.sample_rate_hz);
     let mut out = io::stdout().lock();
-    writeln!(out, "{}: {} notes, {seconds:.2} s, peak {peak_db:.1} dBFS", export.mix.display(), survey.played)?;
+    writeln!(out, "{}: {}, {seconds:.2} s, peak {peak_db:.1} dBFS", export.mix.display(), notes(survey.played))?;
     Ok(outcome.stems.iter().try_for_each(|stem| writeln!(out, "{}", stem.display()))?)
+}
+
+fn notes(count: u64) -> String {
+    format!("{count} note{}", if count == 1 { "" } else { "s" })
 }

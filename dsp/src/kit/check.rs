@@ -108,7 +108,7 @@ fn check_movable(knob: &Knob, path: &str) -> Result<(), json::Error> {
 }
 
 fn check_knob(knob: &Knob, value: f64, path: &str) -> Result<(), json::Error> {
-    knob.check(value).map(drop).map_err(|error| json::Error::field(path, error.to_string()))
+    knob.check(value).map(drop).map_err(|error| json::Error::field(path, error))
 }
 
 fn check_number(number: Option<u8>, range: RangeInclusive<u8>, path: &str) -> Result<(), json::Error> {

@@ -61,13 +61,12 @@ impl Preset {
 
     /// Like [`Self::from_json`], for JSON that is already parsed.
     pub fn from_value(value: &Value) -> Result<Self, json::Error> {
-        let is_any_of = |key: &str, names: &[&str]| names.iter().any(|name| key.eq_ignore_ascii_case(name));
-        let ours = value.as_object().filter(|fields| fields.keys().any(|key| is_any_of(key, &["format", "pads", "model"])));
-        let Some(fields) = ours else {
+        let is_ours = ["format", "pads", "model"].iter().any(|key| json::get(value, key).is_some());
+        let Some(fields) = value.as_object().filter(|_| is_ours) else {
             return Ok(Self::Drum(Box::new(Document::from_value(value)?)));
         };
         let (header, body): (Map<_, _>, Map<_, _>) =
-            fields.clone().into_iter().partition(|(key, _)| is_any_of(key, &["format", "version"]));
+            fields.clone().into_iter().partition(|(key, _)| matches!(key.to_lowercase().as_str(), "format" | "version"));
         let Header { format, version } = json::read(&header.into())?;
         if !(1..=VERSION).contains(&version) {
             let cause = format!("this Batterhead reads version {VERSION}, not {version}; a newer one may read it");
@@ -84,7 +83,7 @@ impl Preset {
                 pad.check()?;
                 Ok(Self::Pad(Box::new(pad)))
             }
-            _ => Err(json::Error::field("format", UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]).to_string())),
+            _ => Err(json::Error::field("format", UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]))),
         }
     }
 
@@ -142,7 +141,7 @@ impl Kit {
     /// The text of a kit file, which holds everything, imported drums included. A kit that could
     /// not be read back is an error.
     pub fn to_json(&self) -> Result<String, json::Error> {
-        Ok(format!("{:#}\n", self.to_value()?))
+        json::write(&self.to_value()?)
     }
 
     /// Like [`Self::to_json`], for embedding in other JSON.
@@ -170,7 +169,7 @@ impl Pad {
     /// The text of a pad file. A pad that could not be read back is an error.
     pub fn to_json(&self) -> Result<String, json::Error> {
         self.check()?;
-        Ok(format!("{:#}\n", headed(PAD_FORMAT, PadFile::from(self))))
+        json::write(&headed(PAD_FORMAT, PadFile::from(self)))
     }
 }
 
@@ -186,7 +185,7 @@ impl KitFile {
         let mut kit = Kit { name: self.name, description: self.description, ..Kit::default() };
         kit.master_db = read_knob(&MASTER, self.master.as_ref(), "master")?;
         for (id, value) in &self.macros {
-            let which: Macro = id.parse().map_err(|error: UnknownName| json::Error::field("macros", error.to_string()))?;
+            let which: Macro = id.parse().map_err(|error| json::Error::field("macros", error))?;
             kit.macros_percent[which as usize] = read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
         }
         for (index, pad) in self.pads.into_iter().enumerate() {

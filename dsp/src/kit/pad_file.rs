@@ -75,7 +75,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// Reads a number, or text as it would be typed into the knob. Nothing reads as the default.
 pub(super) fn read_knob(knob: &Knob, value: Option<&Value>, path: &str) -> Result<f64, json::Error> {
     let Some(value) = value else { return Ok(knob.default) };
-    let typed = || knob.parse(&text_of(value)).map_err(|error| json::Error::field(path, error.to_string()));
+    let typed = || knob.parse(&text_of(value)).map_err(|error| json::Error::field(path, error));
     value.as_f64().map_or_else(typed, Ok)
 }
 
@@ -84,7 +84,7 @@ fn text_of(value: &Value) -> String {
 }
 
 fn unknown(path: &str) -> impl Fn(UnknownName) -> json::Error {
-    move |error| json::Error::field(path, error.to_string())
+    move |error| json::Error::field(path, error)
 }
 
 /// Reads each entry as its knob's place in the table and a value. `scale` picks the knob whose unit
@@ -95,8 +95,7 @@ fn read_by_knob(
     path: &str,
     scale: impl Fn(&'static Knob) -> &'static Knob,
 ) -> Result<Vec<(usize, f64)>, json::Error> {
-    let given = entries.iter().filter(|(_, value)| !value.is_null());
-    given
+    entries.iter()
         .map(|(id, value)| {
             let index = model.knob_named(id).map_err(unknown(path))?;
             Ok((index, read_knob(scale(&model.knobs()[index]), Some(value), &format!("{path}.{id}"))?))
@@ -163,10 +162,10 @@ impl PadFile {
 
     fn macro_targets(&self, model: Model) -> Result<Vec<MacroTarget>, json::Error> {
         let mut targets = Vec::new();
-        for (id, depths) in self.macros.iter().filter(|(_, depths)| !depths.is_null()) {
+        for (id, depths) in &self.macros {
             let source: Macro = id.parse().map_err(unknown("macros"))?;
             let path = format!("macros.{id}");
-            let depths: ByKnob = json::read(depths).map_err(|error| error.within(path.as_str()))?;
+            let depths: ByKnob = json::read(depths).map_err(|error| error.within(&path))?;
             let depths = read_by_knob(model, &depths, &path, |_| &MacroTarget::DEPTH)?;
             targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget { source, knob, depth_percent }));
         }

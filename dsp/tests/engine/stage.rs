@@ -1,0 +1,132 @@
+//! A small host for the tests.
+
+use batterhead_dsp::engine::{Bus, Engine, Event, Remote};
+use batterhead_dsp::kit::{Control, Kit, Positions};
+use batterhead_dsp::knob::Role;
+use batterhead_measure::time::excerpt;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+pub const RATE_HZ: f64 = 48_000.0;
+
+/// The same cases on every run.
+pub fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn samples(seconds: f64) -> usize {
+    (seconds * RATE_HZ).round() as usize
+}
+
+pub fn during(samples: &[f32], from_seconds: f64, to_seconds: f64) -> &[f32] {
+    excerpt(samples, RATE_HZ, from_seconds..to_seconds)
+}
+
+pub fn kit_file(pads: Value) -> Value {
+    json!({"format": "batterhead-kit", "version": 1, "pads": pads})
+}
+
+pub fn kit_of(pads: Value) -> Kit {
+    Kit::from_value(&kit_file(pads)).unwrap()
+}
+
+pub fn note(key: u8) -> Event {
+    Event::note(9, key, 100)
+}
+
+pub fn controller(number: u8, value: u8) -> Event {
+    Event::Controller { channel: 9, number, value }
+}
+
+pub fn first_pad(role: Role) -> Control {
+    Control::Pad { pad: 0, role }
+}
+
+/// A host's parameters.
+#[derive(Clone, Debug)]
+pub struct Table(pub Vec<f32>);
+
+impl Table {
+    pub fn of(kit: &Kit) -> Self {
+        Self(Control::all().map(|control| kit.position(control)).collect())
+    }
+}
+
+impl Positions for Table {
+    fn position(&self, control: Control) -> f32 {
+        self.0[control.index()]
+    }
+}
+
+pub struct Stage {
+    pub remote: Remote,
+    pub engine: Engine,
+    pub table: Table,
+    pub block: usize,
+    /// All that each bus has played, left and right.
+    pub tape: Vec<[Vec<f32>; 2]>,
+}
+
+impl Stage {
+    pub fn new(kit: &Kit) -> Self {
+        Self::with_buses(kit, 1)
+    }
+
+    pub fn with_buses(kit: &Kit, buses: usize) -> Self {
+        let remote = Remote::new(kit.clone()).unwrap();
+        let engine = remote.engine(RATE_HZ).unwrap();
+        Self { remote, engine, table: Table::of(kit), block: 256, tape: vec![Default::default(); buses] }
+    }
+
+    pub fn send(&mut self, event: Event) -> &mut Self {
+        self.engine.handle(event);
+        self
+    }
+
+    /// Automates a control, in its knob's unit.
+    pub fn turn(&mut self, control: Control, value: f64) -> &mut Self {
+        self.table.0[control.index()] = self.remote.kit().knob(control).unwrap().position_of(value) as f32;
+        self
+    }
+
+    pub fn load(&mut self, kit: &Kit) -> &mut Self {
+        self.remote.load(kit.clone()).unwrap();
+        self.table = Table::of(kit);
+        self
+    }
+
+    pub fn wait(&mut self, seconds: f64) -> &mut Self {
+        self.render(samples(seconds))
+    }
+
+    /// Renders into buffers full of rubbish, in blocks that lie on a grid.
+    pub fn render(&mut self, length: usize) -> &mut Self {
+        let mut start = self.left().len();
+        let end = start + length;
+        self.tape.iter_mut().flatten().for_each(|side| side.resize(end, f32::NAN));
+        let mut buses = Vec::from_iter(self.tape.iter_mut().map(|[left, right]| Bus { left, right }));
+        while start < end {
+            let stop = end.min((start + 1).next_multiple_of(self.block));
+            self.engine.render(&self.table, &mut buses, start..stop);
+            start = stop;
+        }
+        self
+    }
+
+    pub fn left(&self) -> &[f32] {
+        &self.tape[0][0]
+    }
+}
+
+/// The left channel of some events, each at its time in seconds.
+pub fn play(kit: &Kit, events: &[(f64, Event)], seconds: f64) -> Vec<f32> {
+    let mut stage = Stage::new(kit);
+    for &(at, event) in events {
+        stage.render(samples(at) - stage.left().len()).send(event);
+    }
+    stage.render(samples(seconds) - stage.left().len()).left().to_vec()
+}
+
+pub fn is_silent(samples: &[f32]) -> bool {
+    samples.iter().all(|&sample| sample == 0.0)
+}

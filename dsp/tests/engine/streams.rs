@@ -1,0 +1,67 @@
+//! Random performances, and a kit that uses every feature.
+
+use batterhead_dsp::engine::Event;
+use batterhead_dsp::kit::{Control, Kit};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::stage::{Stage, kit_of};
+
+pub fn busy_kit() -> Kit {
+    kit_of(json!([
+        {"model": "kick808", "notes": [35, 36], "retrigger": "cut", "level": -12, "macros": {"tune": {"tune": 40}}},
+        {"model": "snare808", "notes": [38, {"note": "snare-rim", "level": 3}], "variation": 80, "level": -12, "pan": 30},
+        {"model": "hat606", "chokeGroup": 1, "retrigger": "cut", "level": -12,
+         "notes": [42, 44, {"note": 46, "offsets": {"decay": 0.5}, "pedal": true}]},
+        {"model": "physical", "knobs": {"qual": "draft"}, "positionCc": 18, "variation": 50, "level": -12, "output": 2,
+         "notes": [41, {"note": 43, "semitones": 3}, {"note": 45, "offsets": {"b.tune": 600}}]},
+        {"model": "physical", "knobs": {"qual": "draft"}, "retrigger": "cut", "chokeGroup": 1, "notes": [48], "level": -12},
+        {"model": "physical", "knobs": {"qual": "draft"}, "keys": {"low": 50, "high": 89, "root": 70}, "level": -30},
+        {"model": "cymbal606", "keys": {"low": 50, "high": 127, "root": 90}, "level": -30},
+        {"model": "mesh", "notes": [36, 49], "positionCc": 16, "level": -12},
+    ]))
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Send(Event),
+    Move(usize, f32),
+    Wait(usize),
+}
+
+fn event() -> impl Strategy<Value = Event> {
+    let key = || prop_oneof![4 => 35..50_u8, 2 => 0..128_u8, 1 => any::<u8>()];
+    let velocity = prop_oneof![9 => 0.0..=1.0_f32, 1 => proptest::num::f32::ANY];
+    let number = prop_oneof![Just(4), Just(16), Just(18), any::<u8>()];
+    prop_oneof![
+        60 => (key(), velocity).prop_map(|(key, velocity)| Event::NoteOn { channel: 9, key, velocity }),
+        20 => (number, any::<u8>()).prop_map(|(number, value)| Event::Controller { channel: 9, number, value }),
+        4 => (key(), any::<u8>()).prop_map(|(key, pressure)| Event::Aftertouch { channel: 9, key, pressure }),
+        4 => any::<(Option<u8>, Option<u8>)>().prop_map(|(channel, key)| Event::Choke { channel, key }),
+        2 => prop_oneof![Just(Event::AllSoundOff), Just(Event::Reset), Just(Event::TransportStart)],
+    ]
+}
+
+/// Notes, controllers and automation, some of them out of range, with gaps from none to a tail's length.
+pub fn performance() -> impl Strategy<Value = Vec<Step>> {
+    let position = prop_oneof![9 => 0.0..=1.0_f32, 1 => proptest::num::f32::ANY];
+    let step = prop_oneof![
+        10 => event().prop_map(Step::Send),
+        5 => (0..Control::COUNT / 2, position).prop_map(|(index, position)| Step::Move(index, position)),
+        5 => prop_oneof![0..3_usize, 0..300_usize, 0..4000_usize].prop_map(Step::Wait),
+    ];
+    prop::collection::vec(step, 40..160)
+}
+
+impl Stage {
+    pub fn perform(&mut self, steps: &[Step]) -> &mut Self {
+        for step in steps {
+            match *step {
+                Step::Send(event) => self.engine.handle(event),
+                Step::Move(index, position) => self.table.0[index] = position,
+                Step::Wait(length) => _ = self.render(length),
+            }
+        }
+        self
+    }
+}
