@@ -32,7 +32,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     match &mut preset {
         _ if arguments.set.is_empty() => {}
         Preset::Kit(kit) => options::set_controls(kit, &arguments.set)?,
-        Preset::Pad(pad) => options::set_knobs(pad.sound.as_mut().context("--set: an empty pad has no knobs")?, &arguments.set)?,
+        Preset::Pad(pad) => options::set_knobs(
+            pad.sound
+                .as_mut()
+                .context("--set: an empty pad has no knobs")?,
+            &arguments.set,
+        )?,
         Preset::Drum(drum) => {
             let mut sound = Sound::imported((**drum).clone());
             options::set_knobs(&mut sound, &arguments.set)?;
@@ -43,6 +48,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.output {
         files::save_preset(path, &preset)?;
     }
-    let report = if arguments.print { text.trim_end().to_owned() } else { format!("{name}: a valid {}", preset.kind()) };
+    let report = if arguments.print {
+        text.trim_end().to_owned()
+    } else {
+        format!("{name}: a valid {}", preset.kind())
+    };
     Ok(writeln!(io::stdout(), "{report}")?)
 }

@@ -43,24 +43,38 @@ struct Stroke {
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
     seconds.ok_or_else(|| format!("a time is a number from 0 to {MOST_SECONDS} seconds"))
 }
 
 fn parse_stroke(text: &str) -> Result<Stroke, String> {
     let (seconds, velocity) = text.split_once(':').unwrap_or((text, "1"));
-    let velocity = velocity.trim().parse().ok().filter(|velocity| (0.0..=1.0).contains(velocity));
+    let velocity = velocity
+        .trim()
+        .parse()
+        .ok()
+        .filter(|velocity| (0.0..=1.0).contains(velocity));
     Ok(Stroke {
         seconds: parse_seconds(seconds)?,
-        velocity: velocity.ok_or("a velocity is a number from 0 to 1; divide a MIDI velocity by 127")?,
+        velocity: velocity
+            .ok_or("a velocity is a number from 0 to 1; divide a MIDI velocity by 127")?,
     })
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.sound.display().to_string();
     arguments.output.spare(&arguments.sound)?;
-    let pad = options::find_preset(&arguments.sound)?.into_pad().with_context(name)?;
-    let mut sound = pad.sound.context("model: is missing, so the pad is empty").with_context(name)?;
+    let pad = options::find_preset(&arguments.sound)?
+        .into_pad()
+        .with_context(name)?;
+    let mut sound = pad
+        .sound
+        .context("model: is missing, so the pad is empty")
+        .with_context(name)?;
     options::set_knobs(&mut sound, &arguments.set)?;
     let format = arguments.output.format(match &sound.source {
         Source::Physical(drum) => drum.sample_rate_hz.round() as u32,
@@ -69,22 +83,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let sample_rate_hz = f64::from(format.sample_rate_hz);
     let samples = render(&sound, sample_rate_hz, arguments).with_context(name)?;
-    let peak = samples.iter().fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
+    let peak = samples
+        .iter()
+        .fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
     let peak_db = options::decibels(peak);
     wav::write_mono(&arguments.output.path, format, &samples)?;
     if peak > 1.0 && format.depth != Depth::Float32 {
         eprintln!("note: the peak of {peak_db:+.1} dBFS was clipped; --bits 32 keeps it");
     }
     let seconds = samples.len() as f64 / sample_rate_hz;
-    Ok(writeln!(io::stdout(), "{}: {seconds:.2} s, peak {peak_db:.1} dBFS", arguments.output.path.display())?)
+    Ok(writeln!(
+        io::stdout(),
+        "{}: {seconds:.2} s, peak {peak_db:.1} dBFS",
+        arguments.output.path.display()
+    )?)
 }
 
 fn render(sound: &Sound, sample_rate_hz: f64, arguments: &Arguments) -> Result<Vec<f32>> {
     let sample_at = |seconds: f64| (seconds * sample_rate_hz).round() as usize;
-    let mut hits = Vec::from_iter(arguments.at.iter().map(|at| TimedHit { sample: sample_at(at.seconds), velocity: at.velocity }));
+    let mut hits = Vec::from_iter(arguments.at.iter().map(|at| TimedHit {
+        sample: sample_at(at.seconds),
+        velocity: at.velocity,
+    }));
     hits.sort_by_key(|hit| hit.sample);
     let length = arguments.seconds.map(sample_at);
-    if let Some(late) = arguments.at.iter().find(|at| length.is_some_and(|end| sample_at(at.seconds) >= end)) {
+    if let Some(late) = arguments
+        .at
+        .iter()
+        .find(|at| length.is_some_and(|end| sample_at(at.seconds) >= end))
+    {
         eprintln!("note: the file ends before the hit at {} s", late.seconds);
     }
     // What plays also tells the exact integrator how long the tail is.
@@ -93,7 +120,9 @@ fn render(sound: &Sound, sample_rate_hz: f64, arguments: &Arguments) -> Result<V
         bail!("there is no sound to write: every velocity, or the length, is 0");
     }
     if arguments.exact {
-        let drum = sound.exported().context("--exact is for the physical drum only")?;
+        let drum = sound
+            .exported()
+            .context("--exact is for the physical drum only")?;
         physical::render_exact(&drum, sample_rate_hz, &hits, &mut samples)?;
     }
     Ok(samples)

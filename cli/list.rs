@@ -44,14 +44,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Some(What::Models) => models(&mut table),
         Some(What::Knobs { model }) => knobs(&mut table, *model),
         Some(What::Pads { kit }) => pads(&mut table, &options::find_kit(kit)?),
-        None => kits(&mut table).and_then(|()| writeln!(table)).and_then(|()| models(&mut table)),
+        None => kits(&mut table)
+            .and_then(|()| writeln!(table))
+            .and_then(|()| models(&mut table)),
     }?;
     Ok(table.flush()?)
 }
 
 fn kits(table: &mut impl Write) -> io::Result<()> {
     writeln!(table, "KIT\tDESCRIPTION")?;
-    factory::KITS.iter().try_for_each(|known| writeln!(table, "{}\t{}", known.name, known.kit().description))
+    factory::KITS
+        .iter()
+        .try_for_each(|known| writeln!(table, "{}\t{}", known.name, known.kit().description))
 }
 
 fn models(table: &mut impl Write) -> io::Result<()> {
@@ -62,7 +66,15 @@ fn models(table: &mut impl Write) -> io::Result<()> {
 fn knobs(table: &mut impl Write, model: Model) -> io::Result<()> {
     writeln!(table, "KNOB\tLABEL\tRANGE\tDEFAULT\tEFFECT")?;
     model.knobs().iter().try_for_each(|knob| {
-        writeln!(table, "{}\t{}\t{}\t{}\t{}", knob.id, knob.label, knob.range_text(), knob.format(knob.default), knob.help)
+        writeln!(
+            table,
+            "{}\t{}\t{}\t{}\t{}",
+            knob.id,
+            knob.label,
+            knob.range_text(),
+            knob.format(knob.default),
+            knob.help
+        )
     })
 }
 
@@ -71,10 +83,20 @@ fn pads(table: &mut impl Write, kit: &Kit) -> io::Result<()> {
     for (number, pad) in (1..).zip(&kit.pads) {
         let Some(sound) = &pad.sound else { continue };
         let notes = match &pad.notes {
-            Notes::Single(triggers) => Vec::from_iter(triggers.iter().map(|trigger| trigger.note.to_string())).join(", "),
-            Notes::Pitches(range) => format!("{} to {} as pitches, root {}", range.low, range.high, range.root),
+            Notes::Single(triggers) => {
+                Vec::from_iter(triggers.iter().map(|trigger| trigger.note.to_string())).join(", ")
+            }
+            Notes::Pitches(range) => format!(
+                "{} to {} as pitches, root {}",
+                range.low, range.high, range.root
+            ),
         };
-        writeln!(table, "{number}\t{}\t{}\t{notes}", pad.name.replace(char::is_control, " "), sound.model().id())?;
+        writeln!(
+            table,
+            "{number}\t{}\t{}\t{notes}",
+            pad.name.replace(char::is_control, " "),
+            sound.model().id()
+        )?;
     }
     Ok(())
 }

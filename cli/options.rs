@@ -46,7 +46,10 @@ impl Output {
             Bits::TwentyFour => Depth::Int24,
             Bits::ThirtyTwo => Depth::Float32,
         };
-        Format { sample_rate_hz: self.rate.unwrap_or(own_rate_hz), depth }
+        Format {
+            sample_rate_hz: self.rate.unwrap_or(own_rate_hz),
+            depth,
+        }
     }
 
     /// Refuses to write over a file that the command reads.
@@ -59,9 +62,13 @@ impl Output {
 }
 
 fn parse_rate(text: &str) -> Result<u32, String> {
-    let rate = text.parse().ok().filter(|hz: &f64| SAMPLE_RATES_HZ.contains(hz) && hz.fract() == 0.0);
+    let rate = text
+        .parse()
+        .ok()
+        .filter(|hz: &f64| SAMPLE_RATES_HZ.contains(hz) && hz.fract() == 0.0);
     let (lowest, highest) = SAMPLE_RATES_HZ.into_inner();
-    rate.map(|hz| hz as u32).ok_or_else(|| format!("a rate is a whole number from {lowest} to {highest} Hz"))
+    rate.map(|hz| hz as u32)
+        .ok_or_else(|| format!("a rate is a whole number from {lowest} to {highest} Hz"))
 }
 
 /// One `--set NAME=VALUE`.
@@ -75,8 +82,13 @@ impl FromStr for Assignment {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, value) = text.split_once('=').ok_or("it needs an \"=\", as in decay=0.7")?;
-        Ok(Self { name: name.trim().to_owned(), value: value.to_owned() })
+        let (name, value) = text
+            .split_once('=')
+            .ok_or("it needs an \"=\", as in decay=0.7")?;
+        Ok(Self {
+            name: name.trim().to_owned(),
+            value: value.to_owned(),
+        })
     }
 }
 
@@ -89,9 +101,15 @@ impl Assignment {
 /// Turns a sound's knobs.
 pub fn set_knobs(sound: &mut Sound, assignments: &[Assignment]) -> Result<()> {
     for assignment in assignments {
-        let index = sound.model().knob_named(&assignment.name).context("--set")?;
+        let index = sound
+            .model()
+            .knob_named(&assignment.name)
+            .context("--set")?;
         let knob = &sound.model().knobs()[index];
-        sound.knobs[index] = knob.parse(&assignment.value).and_then(|value| knob.check(value)).with_context(|| assignment.context())?;
+        sound.knobs[index] = knob
+            .parse(&assignment.value)
+            .and_then(|value| knob.check(value))
+            .with_context(|| assignment.context())?;
     }
     Ok(())
 }
@@ -101,10 +119,21 @@ pub fn set_controls(kit: &mut Kit, assignments: &[Assignment]) -> Result<()> {
     for assignment in assignments {
         let wanted = assignment.name.to_lowercase().replace([' ', '-'], "_");
         let Some(control) = Control::all().find(|control| control.id() == wanted) else {
-            bail!("--set: {:?} is not a control, such as master, kit_tune or pad_3_decay", assignment.name);
+            bail!(
+                "--set: {:?} is not a control, such as master, kit_tune or pad_3_decay",
+                assignment.name
+            );
         };
-        let knob = kit.knob(control).with_context(|| format!("{}: that pad's model has no such knob", assignment.context()))?;
-        let value = knob.parse(&assignment.value).and_then(|value| knob.check(value)).with_context(|| assignment.context())?;
+        let knob = kit.knob(control).with_context(|| {
+            format!(
+                "{}: that pad's model has no such knob",
+                assignment.context()
+            )
+        })?;
+        let value = knob
+            .parse(&assignment.value)
+            .and_then(|value| knob.check(value))
+            .with_context(|| assignment.context())?;
         kit.set_value(control, value);
     }
     Ok(())
@@ -131,7 +160,9 @@ pub fn find_preset(name: &Path) -> Result<Preset> {
 
 /// A factory kit or a kit file.
 pub fn find_kit(name: &Path) -> Result<Kit> {
-    find_preset(name)?.into_kit().with_context(|| name.display().to_string())
+    find_preset(name)?
+        .into_kit()
+        .with_context(|| name.display().to_string())
 }
 
 /// An amplitude as a level.

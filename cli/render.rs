@@ -68,16 +68,25 @@ fn parse_channel(text: &str) -> Result<Channels, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    arguments.song.iter().chain([&arguments.kit]).try_for_each(|input| arguments.output.spare(input))?;
+    arguments
+        .song
+        .iter()
+        .chain([&arguments.kit])
+        .try_for_each(|input| arguments.output.spare(input))?;
     let mut kit = options::find_kit(&arguments.kit)?;
     options::set_controls(&mut kit, &arguments.set)?;
-    let song = arguments.song.as_deref().map_or_else(|| Ok(Song::groove()), Song::load)?;
+    let song = arguments
+        .song
+        .as_deref()
+        .map_or_else(|| Ok(Song::groove()), Song::load)?;
     let settings = Settings {
         map: match arguments.map {
             Map::Gm => NoteMap::Gm,
             Map::Roland => NoteMap::Roland,
         },
-        channel: arguments.channel.map_or_else(|| song.usual_channel(), |chosen| chosen.0),
+        channel: arguments
+            .channel
+            .map_or_else(|| song.usual_channel(), |chosen| chosen.0),
         pedal_closed: arguments.pedal_closed,
     };
     let export = Export {
@@ -93,13 +102,24 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let survey = export.survey();
     let left_out = left_out(&survey, arguments, settings);
     if survey.played == 0 {
-        let name = arguments.song.as_ref().map_or("the built-in groove".into(), |path| path.to_string_lossy());
-        let reasons = if left_out.is_empty() { "the file has no notes".to_owned() } else { left_out.join("; ") };
+        let name = arguments
+            .song
+            .as_ref()
+            .map_or("the built-in groove".into(), |path| path.to_string_lossy());
+        let reasons = if left_out.is_empty() {
+            "the file has no notes".to_owned()
+        } else {
+            left_out.join("; ")
+        };
         bail!("{name}: no notes to play: {reasons}");
     }
-    left_out.iter().for_each(|reason| eprintln!("note: {reason}"));
+    left_out
+        .iter()
+        .for_each(|reason| eprintln!("note: {reason}"));
 
-    let bar = ProgressBar::new(survey.last_sample).with_style(ProgressStyle::with_template("{wide_bar} {percent:>3} %, {eta} left")?);
+    let bar = ProgressBar::new(survey.last_sample).with_style(ProgressStyle::with_template(
+        "{wide_bar} {percent:>3} %, {eta} left",
+    )?);
     let (start, mut next_look) = (Instant::now(), 0);
     let outcome = export.write(&survey, |frames| {
         if frames >= next_look {
@@ -117,14 +137,30 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn left_out(survey: &Survey, arguments: &Arguments, settings: Settings) -> Vec<String> {
     let mut reasons = Vec::new();
     if let Some(channel) = settings.channel.filter(|_| survey.on_other_channels > 0) {
-        let verb = if survey.on_other_channels == 1 { "is" } else { "are" };
+        let verb = if survey.on_other_channels == 1 {
+            "is"
+        } else {
+            "are"
+        };
         let count = notes(survey.on_other_channels);
-        reasons.push(format!("{count} {verb} not on channel {} (try --channel all)", channel + 1));
+        reasons.push(format!(
+            "{count} {verb} not on channel {} (try --channel all)",
+            channel + 1
+        ));
     }
     if !survey.unanswered.is_empty() {
-        let keys = Vec::from_iter(survey.unanswered.iter().map(|(key, count)| format!("{key} ({count}×)")));
+        let keys = Vec::from_iter(
+            survey
+                .unanswered
+                .iter()
+                .map(|(key, count)| format!("{key} ({count}×)")),
+        );
         let count = notes(survey.unanswered.values().sum());
-        reasons.push(format!("no pad of {} takes {count}, on keys {}", arguments.kit.display(), keys.join(", ")));
+        reasons.push(format!(
+            "no pad of {} takes {count}, on keys {}",
+            arguments.kit.display(),
+            keys.join(", ")
+        ));
     }
     reasons
 }
@@ -134,12 +170,22 @@ fn report(export: &Export<'_>, survey: &Survey, outcome: &Outcome) -> Result<()>
     if outcome.peak > CEILING_KNEE {
         let over_db = (peak_db - options::decibels(CEILING_KNEE)).ceil();
         let master_db = export.kit.master_db - f64::from(over_db);
-        eprintln!("note: the mix reached the soft ceiling; --set master={master_db} keeps it clear");
+        eprintln!(
+            "note: the mix reached the soft ceiling; --set master={master_db} keeps it clear"
+        );
     }
     let seconds = outcome.frames as f64 / f64::from(export.format.sample_rate_hz);
     let mut out = io::stdout().lock();
-    writeln!(out, "{}: {}, {seconds:.2} s, peak {peak_db:.1} dBFS", export.mix.display(), notes(survey.played))?;
-    Ok(outcome.stems.iter().try_for_each(|stem| writeln!(out, "{}", stem.display()))?)
+    writeln!(
+        out,
+        "{}: {}, {seconds:.2} s, peak {peak_db:.1} dBFS",
+        export.mix.display(),
+        notes(survey.played)
+    )?;
+    Ok(outcome
+        .stems
+        .iter()
+        .try_for_each(|stem| writeln!(out, "{}", stem.display()))?)
 }
 
 fn notes(count: u64) -> String {

@@ -1,11 +1,11 @@
 //! One bare voice in mono, before level, pan and ceiling: for one-shots, previews and fitting.
 
+use crate::engine::{Voice, check_sample_rate};
 use crate::hit::Hit;
 use crate::json;
 use crate::kit::{Sound, Source};
 use crate::machines::MachineVoice;
 use crate::physical::{Drum, PhysicalVoice, TimedHit};
-use crate::engine::{Voice, check_sample_rate};
 
 /// How often a tail of unknown length is asked whether it has ended.
 const TAIL_BLOCK: usize = 4096;
@@ -22,12 +22,16 @@ pub fn render(
     Ok(match &sound.source {
         Source::Machine(machine) => {
             let mut voice = MachineVoice::new(sample_rate_hz);
-            play(&mut voice, sound, hits, length, |voice, hit| voice.strike(*machine, hit))
+            play(&mut voice, sound, hits, length, |voice, hit| {
+                voice.strike(*machine, hit)
+            })
         }
         Source::Physical(base) => {
             let mut drum = Drum::new(base, &sound.knobs, sample_rate_hz)?;
             let mut voice = PhysicalVoice::new(sample_rate_hz);
-            play(&mut voice, sound, hits, length, |voice, hit| voice.strike(&mut drum, hit))
+            play(&mut voice, sound, hits, length, |voice, hit| {
+                voice.strike(&mut drum, hit)
+            })
         }
     })
 }
@@ -40,11 +44,20 @@ fn play<V: Voice>(
     mut strike: impl FnMut(&mut V, &Hit<'_>),
 ) -> Vec<f32> {
     let mut samples = Vec::new();
-    let mut in_time = Vec::from_iter(hits.iter().filter(|hit| length.is_none_or(|end| hit.sample < end)));
+    let mut in_time = Vec::from_iter(
+        hits.iter()
+            .filter(|hit| length.is_none_or(|end| hit.sample < end)),
+    );
     in_time.sort_by_key(|hit| hit.sample);
     for (seed, hit) in (0..).zip(in_time) {
         extend(voice, &mut samples, hit.sample);
-        strike(voice, &Hit { seed, ..Hit::new(hit.velocity, &sound.knobs) });
+        strike(
+            voice,
+            &Hit {
+                seed,
+                ..Hit::new(hit.velocity, &sound.knobs)
+            },
+        );
     }
     if let Some(length) = length {
         extend(voice, &mut samples, length);
@@ -54,7 +67,12 @@ fn play<V: Voice>(
         let end = samples.len() + TAIL_BLOCK;
         extend(voice, &mut samples, end);
     }
-    samples.truncate(samples.iter().rposition(|&sample| sample != 0.0).map_or(0, |last| last + 1));
+    samples.truncate(
+        samples
+            .iter()
+            .rposition(|&sample| sample != 0.0)
+            .map_or(0, |last| last + 1),
+    );
     samples
 }
 

@@ -142,7 +142,13 @@ impl Knob {
     /// The knob for amounts that are added to this one: up to its whole span, either way.
     pub fn for_offsets(&self) -> Self {
         let span = self.max - self.min;
-        Self { min: -span, max: span, default: 0.0, curve: Curve::Linear, ..*self }
+        Self {
+            min: -span,
+            max: span,
+            default: 0.0,
+            curve: Curve::Linear,
+            ..*self
+        }
     }
 
     /// The nearest value that the knob can take. NaN reads as the default.

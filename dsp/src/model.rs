@@ -27,7 +27,11 @@ pub struct UnknownName {
 
 impl UnknownName {
     /// `kind` says what was wanted, such as "a model".
-    pub(crate) fn new<'a>(found: &str, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn new<'a>(
+        found: &str,
+        kind: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         Self {
             found: found.to_owned(),
             kind: kind.to_owned(),

@@ -35,7 +35,9 @@ pub enum Cause {
     NotAFile,
     #[error("this file is also {role}, so it will not be replaced")]
     InUse { role: &'static str },
-    #[error("the audio is longer than the {most_minutes} minutes that a WAV file holds at this rate and depth")]
+    #[error(
+        "the audio is longer than the {most_minutes} minutes that a WAV file holds at this rate and depth"
+    )]
     TooLong { most_minutes: u64 },
     #[error("nothing was written, because every pad that plays is muted or turned fully down")]
     Silent,
@@ -48,6 +50,9 @@ pub(crate) trait About<T> {
 
 impl<T, E: Into<Cause>> About<T> for Result<T, E> {
     fn about(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error { path: path.to_owned(), cause: cause.into() })
+        self.map_err(|cause| Error {
+            path: path.to_owned(),
+            cause: cause.into(),
+        })
     }
 }

@@ -30,7 +30,11 @@ pub fn save_preset(path: &Path, preset: &Preset) -> Result<(), Error> {
 /// equal names apart, and whatever a file system would refuse or act on becomes `_`.
 pub fn pad_file_stem(index: usize, pad_name: &str) -> String {
     let name: String = pad_name.trim().chars().take(MOST_NAME_CHARACTERS).collect();
-    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
+    let options = sanitize_filename::Options {
+        windows: true,
+        truncate: true,
+        replacement: "_",
+    };
     sanitize_filename::sanitize_with_options(format!("{:02} {name}", index + 1).trim_end(), options)
 }
 
@@ -41,15 +45,27 @@ pub fn keep_apart(output: &Path, other: &Path, role: &'static str) -> Result<(),
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };
     let same_place = located(output).is_some_and(|place| Some(place) == located(other));
-    let same_file = output.is_file() && other.is_file() && same_file::is_same_file(output, other).unwrap_or(false);
-    if same_place || same_file { Err(Cause::InUse { role }).about(output) } else { Ok(()) }
+    let same_file = output.is_file()
+        && other.is_file()
+        && same_file::is_same_file(output, other).unwrap_or(false);
+    if same_place || same_file {
+        Err(Cause::InUse { role }).about(output)
+    } else {
+        Ok(())
+    }
 }
 
 /// The whole of a file, unless it is over the limit.
 pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limit_bytes as u64 + 1).read_to_end(&mut bytes)).about(path)?;
-    if bytes.len() > limit_bytes { Err(Cause::TooLarge { limit_bytes }).about(path) } else { Ok(bytes) }
+    File::open(path)
+        .and_then(|file| file.take(limit_bytes as u64 + 1).read_to_end(&mut bytes))
+        .about(path)?;
+    if bytes.len() > limit_bytes {
+        Err(Cause::TooLarge { limit_bytes }).about(path)
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// A file that appears at `path`, or where its link leads, only when it is committed.

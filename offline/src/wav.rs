@@ -44,14 +44,22 @@ impl Format {
             Depth::Int24 => (24, SampleFormat::Int),
             Depth::Float32 => (32, SampleFormat::Float),
         };
-        WavSpec { channels, sample_rate: self.sample_rate_hz, bits_per_sample, sample_format }
+        WavSpec {
+            channels,
+            sample_rate: self.sample_rate_hz,
+            bits_per_sample,
+            sample_format,
+        }
     }
 
     /// Refuses more frames than a file holds.
     pub(crate) fn check_length(self, channels: u16, frames: u64) -> Result<(), Cause> {
-        let most_frames = MOST_DATA_BYTES / u64::from(channels * self.spec(channels).bits_per_sample / 8);
+        let most_frames =
+            MOST_DATA_BYTES / u64::from(channels * self.spec(channels).bits_per_sample / 8);
         if frames > most_frames {
-            return Err(Cause::TooLong { most_minutes: most_frames / u64::from(self.sample_rate_hz) / 60 });
+            return Err(Cause::TooLong {
+                most_minutes: most_frames / u64::from(self.sample_rate_hz) / 60,
+            });
         }
         Ok(())
     }
@@ -81,11 +89,15 @@ pub(crate) struct Uncommitted {
 impl Writer {
     pub fn create(path: &Path, format: Format, channels: u16) -> Result<Self, Error> {
         let file = files::create(path)?;
-        let buffer = BufWriter::with_capacity(BUFFER_BYTES, file.as_file().try_clone().about(path)?);
+        let buffer =
+            BufWriter::with_capacity(BUFFER_BYTES, file.as_file().try_clone().about(path)?);
         Ok(Self {
             wav: WavWriter::new(buffer, format.spec(channels)).about(path)?,
             depth: format.depth,
-            uncommitted: Uncommitted { file, path: path.to_owned() },
+            uncommitted: Uncommitted {
+                file,
+                path: path.to_owned(),
+            },
         })
     }
 
@@ -93,8 +105,12 @@ impl Writer {
     pub fn write(&mut self, mut samples: impl Iterator<Item = f32>) -> Result<(), Error> {
         let wav = &mut self.wav;
         match self.depth {
-            Depth::Int16 => samples.try_for_each(|sample| wav.write_sample(to_integer::<16>(sample))),
-            Depth::Int24 => samples.try_for_each(|sample| wav.write_sample(to_integer::<24>(sample))),
+            Depth::Int16 => {
+                samples.try_for_each(|sample| wav.write_sample(to_integer::<16>(sample)))
+            }
+            Depth::Int24 => {
+                samples.try_for_each(|sample| wav.write_sample(to_integer::<24>(sample)))
+            }
             Depth::Float32 => samples.try_for_each(|sample| wav.write_sample(sample)),
         }
         .about(&self.uncommitted.path)

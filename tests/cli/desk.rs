@@ -21,7 +21,11 @@ pub struct Audio {
 
 impl Audio {
     pub fn left(&self) -> Vec<f32> {
-        self.samples.iter().copied().step_by(self.spec.channels.into()).collect()
+        self.samples
+            .iter()
+            .copied()
+            .step_by(self.spec.channels.into())
+            .collect()
     }
 }
 
@@ -29,7 +33,9 @@ impl Desk {
     /// A folder that holds the fixtures.
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap() {
+        for entry in
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap()
+        {
             let entry = entry.unwrap();
             fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
         }
@@ -49,24 +55,36 @@ impl Desk {
     }
 
     pub fn write_kit(&self, name: &str, pads: Value) {
-        self.write(name, json!({"format": "batterhead-kit", "version": 1, "pads": pads}).to_string());
+        self.write(
+            name,
+            json!({"format": "batterhead-kit", "version": 1, "pads": pads}).to_string(),
+        );
     }
 
     /// The names in a folder, sorted.
     pub fn names(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names = Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
         names.sort();
         names
     }
 
     fn output(&self, arguments: &str) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_batterhead")).args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap()
+        Command::new(env!("CARGO_BIN_EXE_batterhead"))
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .output()
+            .unwrap()
     }
 
     /// Runs a command that must succeed, and returns what it printed, then what it warned of.
     pub fn run(&self, arguments: &str) -> String {
-        let Output { status, stdout, stderr } = self.output(arguments);
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.output(arguments);
         let text = String::from_utf8([stdout, stderr].concat()).unwrap();
         assert!(status.success(), "{arguments}: {text}");
         text
@@ -75,10 +93,20 @@ impl Desk {
     /// Runs a command that must fail, with all of `expected` on standard error and no file made.
     pub fn refuse(&self, arguments: &str, expected: &[&str]) {
         let before = self.names("");
-        let Output { status, stdout, stderr } = self.output(arguments);
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.output(arguments);
         let message = String::from_utf8(stderr).unwrap();
-        assert!(matches!(status.code(), Some(1 | 2)) && stdout.is_empty(), "{arguments}: {status}: {message}");
-        assert!(expected.iter().all(|part| message.contains(part)), "{arguments}: {message}");
+        assert!(
+            matches!(status.code(), Some(1 | 2)) && stdout.is_empty(),
+            "{arguments}: {status}: {message}"
+        );
+        assert!(
+            expected.iter().all(|part| message.contains(part)),
+            "{arguments}: {message}"
+        );
         assert_eq!(self.names(""), before, "{arguments}");
     }
 
@@ -94,7 +122,10 @@ impl Desk {
         let full_scale = 2_f32.powi(i32::from(spec.bits_per_sample) - 1);
         let samples = match spec.sample_format {
             SampleFormat::Float => reader.into_samples().map(Result::unwrap).collect(),
-            SampleFormat::Int => reader.into_samples::<i32>().map(|sample| sample.unwrap() as f32 / full_scale).collect(),
+            SampleFormat::Int => reader
+                .into_samples::<i32>()
+                .map(|sample| sample.unwrap() as f32 / full_scale)
+                .collect(),
         };
         Audio { spec, samples }
     }
@@ -107,7 +138,12 @@ pub const END_OF_TRACK: &[u8] = &[0xFF, 0x2F, 0];
 
 /// The bytes of a Standard MIDI File, put together without the library that reads them.
 pub fn midi_file(format: u8, division: [u8; 2], tracks: &[Track<'_>]) -> Vec<u8> {
-    let mut bytes = [b"MThd\0\0\0\x06\0", &[format, 0, tracks.len() as u8][..], &division].concat();
+    let mut bytes = [
+        b"MThd\0\0\0\x06\0",
+        &[format, 0, tracks.len() as u8][..],
+        &division,
+    ]
+    .concat();
     for track in tracks {
         let mut body = Vec::new();
         for &(ticks, message) in *track {

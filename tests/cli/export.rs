@@ -10,19 +10,40 @@ use crate::desk::{Desk, song};
 fn the_built_in_groove_is_stereo_float_unclipped_and_the_same_at_any_block_size() {
     let desk = Desk::new();
     let demo = desk.audio_of("render");
-    assert_eq!((demo.spec.channels, demo.spec.sample_rate, demo.spec.sample_format), (2, 48_000, SampleFormat::Float));
+    assert_eq!(
+        (
+            demo.spec.channels,
+            demo.spec.sample_rate,
+            demo.spec.sample_format
+        ),
+        (2, 48_000, SampleFormat::Float)
+    );
     assert!((0.25..0.944).contains(&peak(&demo.samples)) && demo.left().len() > 8 * 48_000);
     for block in [1, 37, 64, 4096] {
-        assert!(desk.audio_of(&format!("render --block {block}")).samples == demo.samples, "at block size {block}");
+        assert!(
+            desk.audio_of(&format!("render --block {block}")).samples == demo.samples,
+            "at block size {block}"
+        );
     }
 }
 
 #[test]
 fn an_export_holds_the_whole_tail_and_no_more() {
     let desk = Desk::new();
-    desk.write_kit("long.json", json!([{"model": "kick808", "knobs": {"sustain": 1}, "notes": [36], "level": -6}]));
+    desk.write_kit(
+        "long.json",
+        json!([{"model": "kick808", "knobs": {"sustain": 1}, "notes": [36], "level": -6}]),
+    );
     // A late controller, a note that no pad takes and a long silence follow the only hit.
-    desk.write("song.mid", song(&[(500, &[0x99, 36, 127]), (60_000, &[0xB9, 4, 0]), (60_000, &[0x99, 1, 1]), (600_000, &[0x89, 36, 0])]));
+    desk.write(
+        "song.mid",
+        song(&[
+            (500, &[0x99, 36, 127]),
+            (60_000, &[0xB9, 4, 0]),
+            (60_000, &[0x99, 1, 1]),
+            (600_000, &[0x89, 36, 0]),
+        ]),
+    );
     let left = desk.audio_of("render song.mid --kit long.json").left();
     let bare = desk.audio_of("hit kick808 --set sustain=1").samples;
     assert!(bare.len() > 3 * 48_000 && peak(&bare[bare.len() - 1000..]) < 1e-3);
@@ -33,23 +54,58 @@ fn an_export_holds_the_whole_tail_and_no_more() {
 #[test]
 fn stems_with_awkward_names_stay_in_their_folder_and_sum_to_the_mix() {
     let desk = Desk::new();
-    let names = ["14\" Tom", "a/b", "../x", "Bombo ñ", "Same", "Same", "", "C:\\nul\n.", &"é".repeat(300)];
+    let names = [
+        "14\" Tom",
+        "a/b",
+        "../x",
+        "Bombo ñ",
+        "Same",
+        "Same",
+        "",
+        "C:\\nul\n.",
+        &"é".repeat(300),
+    ];
     let pads = names.iter().zip(36..).map(|(name, key)| json!({"name": name, "model": "tom808", "notes": [key], "level": -15, "pan": key, "output": 1}));
-    desk.write_kit("names.json", pads.chain([json!({"name": "Unused", "model": "clap909", "notes": [99]})]).collect());
+    desk.write_kit(
+        "names.json",
+        pads.chain([json!({"name": "Unused", "model": "clap909", "notes": [99]})])
+            .collect(),
+    );
     let notes = Vec::from_iter((36..45).map(|key| [0x99, key, 100]));
-    desk.write("song.mid", song(&Vec::from_iter(notes.iter().map(|note| (40, &note[..])))));
+    desk.write(
+        "song.mid",
+        song(&Vec::from_iter(notes.iter().map(|note| (40, &note[..])))),
+    );
     let alone = desk.audio_of("render song.mid --kit names.json").samples;
-    let mix = desk.audio_of("render song.mid --kit names.json --stems new/stems").samples;
+    let mix = desk
+        .audio_of("render song.mid --kit names.json --stems new/stems")
+        .samples;
     assert!(mix == alone);
 
     let files = desk.names("new/stems");
     assert_eq!(desk.names("new"), ["stems"]);
-    assert_eq!(files[..7], ["01 14_ Tom.wav", "02 a_b.wav", "03 .._x.wav", "04 Bombo ñ.wav", "05 Same.wav", "06 Same.wav", "07.wav"]);
+    assert_eq!(
+        files[..7],
+        [
+            "01 14_ Tom.wav",
+            "02 a_b.wav",
+            "03 .._x.wav",
+            "04 Bombo ñ.wav",
+            "05 Same.wav",
+            "06 Same.wav",
+            "07.wav"
+        ]
+    );
     assert_eq!(files.len(), names.len());
     let mut sum = vec![0.0; mix.len()];
-    for stem in files.iter().map(|file| desk.audio(&format!("new/stems/{file}")).samples) {
+    for stem in files
+        .iter()
+        .map(|file| desk.audio(&format!("new/stems/{file}")).samples)
+    {
         assert!(stem.len() == mix.len() && peak(&stem) > 0.01);
-        sum.iter_mut().zip(stem).for_each(|(sum, sample)| *sum += sample);
+        sum.iter_mut()
+            .zip(stem)
+            .for_each(|(sum, sample)| *sum += sample);
     }
     assert!(residual_db(&mix, &sum) < -120.0);
 }
@@ -61,8 +117,21 @@ fn integer_depths_round_the_same_samples() {
     let float = desk.audio_of("render song.mid --rate 44100").samples;
     for bits in [16, 24] {
         let audio = desk.audio_of(&format!("render song.mid --rate 44100 --bits {bits}"));
-        assert_eq!((audio.spec.bits_per_sample, audio.spec.sample_rate, audio.samples.len()), (bits, 44_100, float.len()));
-        assert!(audio.samples.iter().zip(&float).all(|(a, b)| (a - b).abs() <= 0.5_f32.powi(bits.into())));
+        assert_eq!(
+            (
+                audio.spec.bits_per_sample,
+                audio.spec.sample_rate,
+                audio.samples.len()
+            ),
+            (bits, 44_100, float.len())
+        );
+        assert!(
+            audio
+                .samples
+                .iter()
+                .zip(&float)
+                .all(|(a, b)| (a - b).abs() <= 0.5_f32.powi(bits.into()))
+        );
     }
 }
 
@@ -71,8 +140,15 @@ fn a_mix_that_reaches_the_ceiling_says_how_to_clear_it() {
     let desk = Desk::new();
     let said = desk.run("render --set master=12 -o out.wav");
     assert!(peak(&desk.audio("out.wav").samples) <= 1.0);
-    let advice = said.split_whitespace().find(|word| word.starts_with("master=")).unwrap();
-    assert!(!desk.run(&format!("render --set {advice} -o out.wav")).contains("ceiling"));
+    let advice = said
+        .split_whitespace()
+        .find(|word| word.starts_with("master="))
+        .unwrap();
+    assert!(
+        !desk
+            .run(&format!("render --set {advice} -o out.wav"))
+            .contains("ceiling")
+    );
 }
 
 #[test]
@@ -98,7 +174,13 @@ fn a_failed_export_leaves_every_file_as_it_was() {
     ] {
         desk.refuse(&format!("render song.mid {arguments}"), &[expected]);
     }
-    desk.write_kit("unnamed.json", json!([{"name": "", "model": "kick808", "notes": [36]}]));
-    desk.refuse("render song.mid --kit unnamed.json --stems . -o 01.wav", &["a stem"]);
+    desk.write_kit(
+        "unnamed.json",
+        json!([{"name": "", "model": "kick808", "notes": [36]}]),
+    );
+    desk.refuse(
+        "render song.mid --kit unnamed.json --stems . -o 01.wav",
+        &["a stem"],
+    );
     assert!(inputs() == before);
 }

@@ -11,10 +11,20 @@ fn every_model_writes_a_mono_hit_with_its_whole_tail() {
     let desk = Desk::new();
     for model in Model::all().map(Model::id) {
         let hit = desk.audio_of(&format!("hit {model}"));
-        assert_eq!((hit.spec.channels, hit.spec.sample_rate), (1, 48_000), "{model}");
+        assert_eq!(
+            (hit.spec.channels, hit.spec.sample_rate),
+            (1, 48_000),
+            "{model}"
+        );
         let longer = desk.audio_of(&format!("hit {model} --seconds 9")).samples;
         let (sound, rest) = longer.split_at(hit.samples.len());
-        assert!(peak(sound) > 0.1 && sound == hit.samples && peak(rest) == 0.0 && longer.len() == 9 * 48_000, "{model}");
+        assert!(
+            peak(sound) > 0.1
+                && sound == hit.samples
+                && peak(rest) == 0.0
+                && longer.len() == 9 * 48_000,
+            "{model}"
+        );
     }
 }
 
@@ -22,8 +32,15 @@ fn every_model_writes_a_mono_hit_with_its_whole_tail() {
 fn knobs_are_set_in_their_own_units_at_any_rate() {
     let desk = Desk::new();
     for rate in [44_100, 96_000] {
-        let samples = desk.audio_of(&format!("hit mesh --set FREQ=0.2kHz --set tension=1 --seconds 0.5 --rate {rate}")).samples;
-        assert!(cents(pitch_hz(&samples, f64::from(rate), 150.0..250.0), 200.0).abs() < 5.0, "{rate} Hz");
+        let samples = desk
+            .audio_of(&format!(
+                "hit mesh --set FREQ=0.2kHz --set tension=1 --seconds 0.5 --rate {rate}"
+            ))
+            .samples;
+        assert!(
+            cents(pitch_hz(&samples, f64::from(rate), 150.0..250.0), 200.0).abs() < 5.0,
+            "{rate} Hz"
+        );
     }
 }
 
@@ -31,7 +48,9 @@ fn knobs_are_set_in_their_own_units_at_any_rate() {
 fn hits_in_any_order_fall_on_their_nearest_samples() {
     let desk = Desk::new();
     let soft = desk.audio_of("hit kick808 --at 0:0.5").samples;
-    let both = desk.audio_of("hit kick808 --at 2:1 --at 0.010011:0.5").samples;
+    let both = desk
+        .audio_of("hit kick808 --at 2:1 --at 0.010011:0.5")
+        .samples;
     assert!(peak(&both[..481]) == 0.0 && both[481..][..soft.len()] == soft);
     assert!(peak(&both[96_000..]) > 1.5 * peak(&soft));
 }
@@ -39,7 +58,11 @@ fn hits_in_any_order_fall_on_their_nearest_samples() {
 #[test]
 fn a_drum_plays_at_its_own_rate_and_close_to_the_exact_integrator() {
     let desk = Desk::new();
-    let [fast, exact] = ["", "--exact"].map(|flag| desk.audio_of(&format!("hit drum.json --at 0:1 --at 0.05:0.6 --seconds 0.2 {flag}")));
+    let [fast, exact] = ["", "--exact"].map(|flag| {
+        desk.audio_of(&format!(
+            "hit drum.json --at 0:1 --at 0.05:0.6 --seconds 0.2 {flag}"
+        ))
+    });
     assert_eq!([fast.spec.sample_rate, exact.spec.sample_rate], [44_100; 2]);
     assert!((-140.0..-40.0).contains(&residual_db(&exact.samples, &fast.samples)));
 }
@@ -47,7 +70,12 @@ fn a_drum_plays_at_its_own_rate_and_close_to_the_exact_integrator() {
 #[test]
 fn a_pad_file_plays_before_its_level_and_pan() {
     let desk = Desk::new();
-    assert!(desk.audio_of("hit pad.json").samples == desk.audio_of("hit hat606 --set decay=0.2 --set tone=0.6").samples);
+    assert!(
+        desk.audio_of("hit pad.json").samples
+            == desk
+                .audio_of("hit hat606 --set decay=0.2 --set tone=0.6")
+                .samples
+    );
 }
 
 #[test]

@@ -26,6 +26,8 @@ impl Controllers {
 
     /// A controller's value, from 0 to 1.
     pub fn share(&self, number: u8) -> f64 {
-        self.0.get(usize::from(number)).map_or(0.0, |&value| f64::from(value) / 127.0)
+        self.0
+            .get(usize::from(number))
+            .map_or(0.0, |&value| f64::from(value) / 127.0)
     }
 }

@@ -16,7 +16,10 @@ pub enum Event {
     /// Polyphonic aftertouch, from 0 to 127: a hand that grabs a cymbal.
     Aftertouch { channel: u8, key: u8, pressure: u8 },
     /// Fades what a key plays. `None` matches every channel or key.
-    Choke { channel: Option<u8>, key: Option<u8> },
+    Choke {
+        channel: Option<u8>,
+        key: Option<u8>,
+    },
     /// Fades everything.
     AllSoundOff,
     /// Stops everything dead, forgets the controllers and restarts the noise: like a new engine.
@@ -34,21 +37,35 @@ impl Event {
         let channel = status & 0x0F;
         match status & 0xF0 {
             0x90 if second > 0 => Some(Self::note(channel, first, second)),
-            0xA0 => Some(Self::Aftertouch { channel, key: first, pressure: second }),
-            0xB0 => Some(Self::Controller { channel, number: first, value: second }),
+            0xA0 => Some(Self::Aftertouch {
+                channel,
+                key: first,
+                pressure: second,
+            }),
+            0xB0 => Some(Self::Controller {
+                channel,
+                number: first,
+                value: second,
+            }),
             _ => None,
         }
     }
 
     /// A stroke with a MIDI velocity, from 1 to 127.
     pub fn note(channel: u8, key: u8, velocity: u8) -> Self {
-        Self::NoteOn { channel, key, velocity: f32::from(velocity) / 127.0 }
+        Self::NoteOn {
+            channel,
+            key,
+            velocity: f32::from(velocity) / 127.0,
+        }
     }
 
     /// The channel that it came on, if it has one.
     pub fn channel(self) -> Option<u8> {
         match self {
-            Self::NoteOn { channel, .. } | Self::Controller { channel, .. } | Self::Aftertouch { channel, .. } => Some(channel),
+            Self::NoteOn { channel, .. }
+            | Self::Controller { channel, .. }
+            | Self::Aftertouch { channel, .. } => Some(channel),
             Self::Choke { channel, .. } => channel,
             Self::AllSoundOff | Self::Reset | Self::TransportStart => None,
         }
@@ -70,13 +87,19 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         // Roland's pedals close at 90, and go beyond it only when pressed hard.
-        Self { map: NoteMap::default(), channel: None, pedal_closed: 90 }
+        Self {
+            map: NoteMap::default(),
+            channel: None,
+            pedal_closed: 90,
+        }
     }
 }
 
 impl Settings {
     /// Whether an event passes the channel filter.
     pub fn admits(self, event: Event) -> bool {
-        self.channel.zip(event.channel()).is_none_or(|(wanted, channel)| wanted == channel)
+        self.channel
+            .zip(event.channel())
+            .is_none_or(|(wanted, channel)| wanted == channel)
     }
 }

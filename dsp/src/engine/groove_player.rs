@@ -13,7 +13,12 @@ pub(super) struct GroovePlayer {
 
 impl GroovePlayer {
     pub fn new(sample_rate_hz: f64) -> Self {
-        Self { notes: groove::notes(sample_rate_hz).collect(), length: groove::length(sample_rate_hz), position: 0, next: 0 }
+        Self {
+            notes: groove::notes(sample_rate_hz).collect(),
+            length: groove::length(sample_rate_hz),
+            position: 0,
+            next: 0,
+        }
     }
 
     pub fn rewind(&mut self) {
@@ -26,11 +31,18 @@ impl GroovePlayer {
         if self.position == self.length {
             self.rewind();
         }
-        while let Some(&note) = self.notes.get(self.next).filter(|note| note.sample == self.position) {
+        while let Some(&note) = self
+            .notes
+            .get(self.next)
+            .filter(|note| note.sample == self.position)
+        {
             play(note);
             self.next += 1;
         }
-        let stop = self.notes.get(self.next).map_or(self.length, |note| note.sample);
+        let stop = self
+            .notes
+            .get(self.next)
+            .map_or(self.length, |note| note.sample);
         let moved = (stop - self.position).min(most as u64);
         self.position += moved;
         moved as usize

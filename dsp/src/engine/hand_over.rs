@@ -25,13 +25,22 @@ impl Rig {
     pub fn build(kit: Arc<Kit>, sample_rate_hz: f64) -> Result<Box<Self>, json::Error> {
         let mut drums: [Option<Box<Drum>>; PAD_COUNT] = Default::default();
         for (index, pad) in kit.pads.iter().enumerate() {
-            if let Some(Sound { source: Source::Physical(base), knobs }) = &pad.sound {
-                let drum = Drum::new(base, knobs, sample_rate_hz).map_err(|error| error.within(format!("pads[{index}].drum")))?;
+            if let Some(Sound {
+                source: Source::Physical(base),
+                knobs,
+            }) = &pad.sound
+            {
+                let drum = Drum::new(base, knobs, sample_rate_hz)
+                    .map_err(|error| error.within(format!("pads[{index}].drum")))?;
                 drums[index] = Some(Box::new(drum));
             }
         }
         let any_solo = kit.pads.iter().any(|pad| pad.solo && pad.sound.is_some());
-        Ok(Box::new(Self { kit, drums, any_solo }))
+        Ok(Box::new(Self {
+            kit,
+            drums,
+            any_solo,
+        }))
     }
 }
 
@@ -62,7 +71,11 @@ impl Channel {
 
 impl HandOver {
     pub fn new(sample_rate_hz: f64) -> Self {
-        Self { sample_rate_hz, fresh: Channel::new(1), retired: Channel::new(RETIRED_CAPACITY) }
+        Self {
+            sample_rate_hz,
+            fresh: Channel::new(1),
+            retired: Channel::new(RETIRED_CAPACITY),
+        }
     }
 
     /// Off the audio thread, and one caller at a time: frees what has been retired, and puts `rig`

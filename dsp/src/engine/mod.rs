@@ -93,7 +93,10 @@ pub struct Engine {
 impl Engine {
     fn new(rig: Box<Rig>, hand_over: HandOver, shared: Arc<Shared>) -> Self {
         // Clicks on pads while there was no engine to hear them are stale.
-        shared.pads.iter().for_each(|pad| pad.audition_velocity.store(0.0, Relaxed));
+        shared
+            .pads
+            .iter()
+            .for_each(|pad| pad.audition_velocity.store(0.0, Relaxed));
         Self {
             voices: Voices::new(hand_over.sample_rate_hz),
             groove: GroovePlayer::new(hand_over.sample_rate_hz),
@@ -115,18 +118,34 @@ impl Engine {
             return;
         }
         match event {
-            Event::NoteOn { channel, key: key @ 0..=127, velocity } if velocity > 0.0 => {
+            Event::NoteOn {
+                channel,
+                key: key @ 0..=127,
+                velocity,
+            } if velocity > 0.0 => {
                 self.shared.set_last_note(ReceivedNote { key, channel });
                 self.pending.add(Request::Key(key), velocity);
             }
-            Event::AllSoundOff | Event::Choke { key: None, .. } | Event::Controller { number: ALL_SOUND_OFF_CC, .. } => {
+            Event::AllSoundOff
+            | Event::Choke { key: None, .. }
+            | Event::Controller {
+                number: ALL_SOUND_OFF_CC,
+                ..
+            } => {
                 self.pending.cancel(None);
                 self.voices.choke(|_| true);
             }
-            Event::Controller { number: RESET_CONTROLLERS_CC, .. } => self.controllers = Controllers::default(),
+            Event::Controller {
+                number: RESET_CONTROLLERS_CC,
+                ..
+            } => self.controllers = Controllers::default(),
             Event::Controller { number, value, .. } => self.controllers.set(number, value),
             // On a keyboard, pressure on a held key is no grab.
-            Event::Aftertouch { key, pressure: GRAB_PRESSURE..=127, .. } => {
+            Event::Aftertouch {
+                key,
+                pressure: GRAB_PRESSURE..=127,
+                ..
+            } => {
                 self.stop_key(key, |pad| matches!(pad.notes, Notes::Single(_)));
             }
             Event::Choke { key: Some(key), .. } => {
@@ -149,8 +168,16 @@ impl Engine {
     ///
     /// Output `n` goes to `buses[n - 1]` or, where there is no such bus, to the first: so one bus
     /// gets the stereo mix. Whatever of `range` lies beyond the shortest buffer is left out.
-    pub fn render(&mut self, positions: &impl Positions, buses: &mut [Bus<'_>], range: Range<usize>) {
-        let shortest = buses.iter().map(|bus| bus.left.len().min(bus.right.len())).min();
+    pub fn render(
+        &mut self,
+        positions: &impl Positions,
+        buses: &mut [Bus<'_>],
+        range: Range<usize>,
+    ) {
+        let shortest = buses
+            .iter()
+            .map(|bus| bus.left.len().min(bus.right.len()))
+            .min();
         let (mut start, end) = (range.start, range.end.min(shortest.unwrap_or(0)));
         if start >= end {
             return;
@@ -176,7 +203,9 @@ impl Engine {
 
     /// Whether more sound will come without any further event.
     pub fn is_sounding(&self) -> bool {
-        self.voices.any_playing() || !self.pending.is_empty() || self.shared.groove_playing.load(Relaxed)
+        self.voices.any_playing()
+            || !self.pending.is_empty()
+            || self.shared.groove_playing.load(Relaxed)
     }
 
     fn accept_kit(&mut self) {
@@ -190,7 +219,10 @@ impl Engine {
         self.accept_kit();
         for (pad, shared) in self.shared.pads.iter().enumerate() {
             if shared.audition_velocity.load(Relaxed) > 0.0 {
-                self.pending.add(Request::Audition { pad }, shared.audition_velocity.swap(0.0, Relaxed));
+                self.pending.add(
+                    Request::Audition { pad },
+                    shared.audition_velocity.swap(0.0, Relaxed),
+                );
             }
         }
     }
@@ -201,7 +233,10 @@ impl Engine {
             self.groove.rewind();
             return most;
         }
-        self.groove.advance(most, |note| self.pending.add(Request::Key(note.key), f32::from(note.velocity) / 127.0))
+        self.groove.advance(most, |note| {
+            self.pending
+                .add(Request::Key(note.key), f32::from(note.velocity) / 127.0)
+        })
     }
 
     fn stop_key(&mut self, key: u8, on_pads: impl Fn(&Pad) -> bool) {
@@ -212,12 +247,16 @@ impl Engine {
     }
 
     fn pedal_closure(&self) -> f32 {
-        self.controllers.pedal_closure(self.shared.settings().pedal_closed)
+        self.controllers
+            .pedal_closure(self.shared.settings().pedal_closed)
     }
 
     fn strike(&mut self, due: Due, positions: &impl Positions) {
         let pedal_closure = self.pedal_closure();
-        let gains = Gains { pad: self.faders.pad(&self.rig, due.pad, positions), master: self.faders.master(&self.rig, positions) };
+        let gains = Gains {
+            pad: self.faders.pad(&self.rig, due.pad, positions),
+            master: self.faders.master(&self.rig, positions),
+        };
         let Rig { kit, drums, .. } = &mut *self.rig;
         let pad = &kit.pads[due.pad];
         let Some(sound) = &pad.sound else { return };
@@ -226,30 +265,67 @@ impl Engine {
         self.hit_counts[due.pad] = earlier_hits.wrapping_add(1);
         self.shared.pads[due.pad].hit_count.fetch_add(1, Relaxed);
 
-        let moment = Moment { positions, controllers: &self.controllers, pedal_closure, earlier_hits };
-        let latched = Stroke { pad: due.pad, trigger, velocity: due.velocity }.latch(kit, sound, &moment);
-        let strip = Strip::new(self.hand_over.sample_rate_hz, gains, gain_of(trigger.level_db), trigger.pedal.then_some(pedal_closure));
+        let moment = Moment {
+            positions,
+            controllers: &self.controllers,
+            pedal_closure,
+            earlier_hits,
+        };
+        let latched = Stroke {
+            pad: due.pad,
+            trigger,
+            velocity: due.velocity,
+        }
+        .latch(kit, sound, &moment);
+        let strip = Strip::new(
+            self.hand_over.sample_rate_hz,
+            gains,
+            gain_of(trigger.level_db),
+            trigger.pedal.then_some(pedal_closure),
+        );
         let owner = Owner::new(due.pad, pad, &trigger);
-        self.voices.strike(pad, drums[due.pad].as_deref_mut(), owner, strip, &latched.hit());
+        self.voices.strike(
+            pad,
+            drums[due.pad].as_deref_mut(),
+            owner,
+            strip,
+            &latched.hit(),
+        );
     }
 
     fn mix(&mut self, positions: &impl Positions, buses: &mut [Bus<'_>], range: Range<usize>) {
         let pedal_closure = self.pedal_closure();
         let master = self.faders.master(&self.rig, positions);
         let mut used = [false; PAD_COUNT];
-        self.voices.render(&mut self.scratch[..range.len()], |playing, samples| {
-            let Owner { drum, output, orphaned, .. } = playing.owner;
-            let pad_gains = (!orphaned).then(|| self.faders.pad(&self.rig, drum.pad, positions));
-            playing.strip.follow(pad_gains, master, pedal_closure);
-            let output = if output < buses.len().min(PAD_COUNT) { output } else { 0 };
-            used[output] = true;
-            let Bus { left, right } = &mut buses[output];
-            let peak = playing.strip.mix(samples, &mut left[range.clone()], &mut right[range.clone()]);
-            self.shared.pads[drum.pad].peak.raise(peak);
-        });
+        self.voices
+            .render(&mut self.scratch[..range.len()], |playing, samples| {
+                let Owner {
+                    drum,
+                    output,
+                    orphaned,
+                    ..
+                } = playing.owner;
+                let pad_gains =
+                    (!orphaned).then(|| self.faders.pad(&self.rig, drum.pad, positions));
+                playing.strip.follow(pad_gains, master, pedal_closure);
+                let output = if output < buses.len().min(PAD_COUNT) {
+                    output
+                } else {
+                    0
+                };
+                used[output] = true;
+                let Bus { left, right } = &mut buses[output];
+                let peak =
+                    playing
+                        .strip
+                        .mix(samples, &mut left[range.clone()], &mut right[range.clone()]);
+                self.shared.pads[drum.pad].peak.raise(peak);
+            });
         for (bus, _) in buses.iter_mut().zip(used).filter(|&(_, used)| used) {
             for side in [&mut *bus.left, &mut *bus.right] {
-                self.shared.output_peak.raise(ceiling::limit(&mut side[range.clone()]));
+                self.shared
+                    .output_peak
+                    .raise(ceiling::limit(&mut side[range.clone()]));
             }
         }
     }
@@ -261,5 +337,8 @@ pub(crate) fn check_sample_rate(sample_rate_hz: f64) -> Result<(), json::Error> 
         return Ok(());
     }
     let (lowest, highest) = SAMPLE_RATES_HZ.into_inner();
-    Err(json::Error::field("sample rate", format!("{sample_rate_hz} is not from {lowest} to {highest} Hz")))
+    Err(json::Error::field(
+        "sample rate",
+        format!("{sample_rate_hz} is not from {lowest} to {highest} Hz"),
+    ))
 }

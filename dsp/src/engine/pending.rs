@@ -34,7 +34,10 @@ pub(super) struct Pending {
 impl Pending {
     /// A request that is already there keeps the higher velocity.
     pub fn add(&mut self, request: Request, velocity: f32) {
-        match self.requests.binary_search_by_key(&request, |&(known, _)| known) {
+        match self
+            .requests
+            .binary_search_by_key(&request, |&(known, _)| known)
+        {
             Ok(place) => self.requests[place].1 = self.requests[place].1.max(velocity),
             Err(place) => _ = self.requests.try_insert(place, (request, velocity)),
         }
@@ -42,7 +45,8 @@ impl Pending {
 
     /// Withdraws the request of one key, or every request.
     pub fn cancel(&mut self, key: Option<u8>) {
-        self.requests.retain(|(request, _)| key.is_some_and(|key| *request != Request::Key(key)));
+        self.requests
+            .retain(|(request, _)| key.is_some_and(|key| *request != Request::Key(key)));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,23 +57,43 @@ impl Pending {
     /// open hat written over a closed one is heard; and one note plays a pad once, at its loudest.
     pub fn take(&mut self, kit: &Kit, map: NoteMap) -> ArrayVec<Due, MOST_STROKES> {
         let mut strokes = ArrayVec::<Due, MOST_STROKES>::new();
-        let mut add = |due: Due| match strokes.iter_mut().find(|known| (known.pad, known.note) == (due.pad, due.note)) {
+        let mut add = |due: Due| match strokes
+            .iter_mut()
+            .find(|known| (known.pad, known.note) == (due.pad, due.note))
+        {
             Some(known) => known.velocity = known.velocity.max(due.velocity),
             None => _ = strokes.try_push(due),
         };
         for (request, velocity) in self.requests.drain(..) {
             match request {
-                Request::Audition { pad } => add(Due { pad, note: kit.pads[pad].own_trigger().note, velocity }),
+                Request::Audition { pad } => add(Due {
+                    pad,
+                    note: kit.pads[pad].own_trigger().note,
+                    velocity,
+                }),
                 Request::Key(key) => {
-                    let Some(note) = kit.note_for(map, key) else { continue };
+                    let Some(note) = kit.note_for(map, key) else {
+                        continue;
+                    };
                     let pads = (0..PAD_COUNT).filter(|&pad| kit.pads[pad].trigger(note).is_some());
-                    pads.for_each(|pad| add(Due { pad, note, velocity }));
+                    pads.for_each(|pad| {
+                        add(Due {
+                            pad,
+                            note,
+                            velocity,
+                        })
+                    });
                 }
             }
         }
         let group = |due: &Due| kit.pads[due.pad].choke_group;
         let rank = |due: &Due| (due.note.general_midi_key(), due.note);
-        let beaten = |due: &Due| group(due).is_some() && strokes.iter().any(|rival| group(rival) == group(due) && rank(rival) > rank(due));
+        let beaten = |due: &Due| {
+            group(due).is_some()
+                && strokes
+                    .iter()
+                    .any(|rival| group(rival) == group(due) && rank(rival) > rank(due))
+        };
         strokes.iter().filter(|due| !beaten(due)).copied().collect()
     }
 }

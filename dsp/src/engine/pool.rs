@@ -91,8 +91,18 @@ pub(super) struct Pool<V> {
 impl<V: Voice> Pool<V> {
     pub fn new(limits: Limits, new_voice: impl Fn() -> V) -> Self {
         let size = limits.ringing + limits.spare;
-        let slot = |_| Slot { voice: Box::new(new_voice()), last_drum: None, last_hit: 0, busy: false };
-        Self { limits, slots: (0..size).map(slot).collect(), playing: Vec::with_capacity(size), hits: 0 }
+        let slot = |_| Slot {
+            voice: Box::new(new_voice()),
+            last_drum: None,
+            last_hit: 0,
+            busy: false,
+        };
+        Self {
+            limits,
+            slots: (0..size).map(slot).collect(),
+            playing: Vec::with_capacity(size),
+            hits: 0,
+        }
     }
 
     /// The voice for a hit, which the caller then strikes: the one at `place` in [`Self::playing`],
@@ -116,7 +126,9 @@ impl<V: Voice> Pool<V> {
 
     /// The place in [`Self::playing`] of a voice that is not on its way out.
     pub fn find(&self, which: impl Fn(&Playing) -> bool) -> Option<usize> {
-        self.playing.iter().position(|playing| !playing.strip.is_fading() && which(playing))
+        self.playing
+            .iter()
+            .position(|playing| !playing.strip.is_fading() && which(playing))
     }
 
     /// Fades every voice that fits, but for the one at `spared`.
@@ -155,7 +167,12 @@ impl<V: Voice> Pool<V> {
     /// Fades the quietest of some voices, if one more of them would be over `limit`.
     pub fn make_room(&mut self, limit: usize, among: impl Fn(&Playing) -> bool) {
         let counts = |playing: &Playing| !playing.strip.is_fading() && among(playing);
-        if self.playing.iter().filter(|playing| counts(playing)).count() >= limit
+        if self
+            .playing
+            .iter()
+            .filter(|playing| counts(playing))
+            .count()
+            >= limit
             && let Some(place) = self.quietest(counts)
         {
             self.playing[place].strip.start_fade(Fade::Choke);
@@ -164,18 +181,28 @@ impl<V: Voice> Pool<V> {
 
     /// The oldest of equals.
     fn quietest(&self, among: impl Fn(&Playing) -> bool) -> Option<usize> {
-        let candidates = self.playing.iter().enumerate().filter(|(_, playing)| among(playing));
-        candidates.min_by(|(_, a), (_, b)| a.strip.loudness().total_cmp(&b.strip.loudness())).map(|(place, _)| place)
+        let candidates = self
+            .playing
+            .iter()
+            .enumerate()
+            .filter(|(_, playing)| among(playing));
+        candidates
+            .min_by(|(_, a), (_, b)| a.strip.loudness().total_cmp(&b.strip.loudness()))
+            .map(|(place, _)| place)
     }
 
     /// A resting voice that last played `drum`, or else the one that has waited longest. If a burst
     /// of hits has filled even the spare ones, the faintest fade is cut short.
     fn free_slot(&mut self, drum: DrumId) -> usize {
         let resting = self.slots.iter().enumerate().filter(|(_, slot)| !slot.busy);
-        if let Some((index, _)) = resting.min_by_key(|(_, slot)| (slot.last_drum != Some(drum), slot.last_hit)) {
+        if let Some((index, _)) =
+            resting.min_by_key(|(_, slot)| (slot.last_drum != Some(drum), slot.last_hit))
+        {
             return index;
         }
-        let place = self.quietest(|playing| playing.strip.is_fading()).unwrap_or(0);
+        let place = self
+            .quietest(|playing| playing.strip.is_fading())
+            .unwrap_or(0);
         let slot = self.playing.remove(place).slot;
         self.slots[slot].voice.reset();
         slot

@@ -10,14 +10,21 @@ pub(super) struct Ramp {
 
 impl Ramp {
     pub fn settled(target: f32) -> Self {
-        Self { target, ..Self::default() }
+        Self {
+            target,
+            ..Self::default()
+        }
     }
 
     /// Sets off from the present value, unless it is already heading there.
     pub fn glide_to(&mut self, target: f32, samples: u32) {
         if target != self.target {
             let step = (target - self.value()) / samples as f32;
-            *self = Self { target, step, samples_left: samples };
+            *self = Self {
+                target,
+                step,
+                samples_left: samples,
+            };
         }
     }
 

@@ -39,8 +39,14 @@ impl Remote {
     /// Starts with a kit, if that is valid.
     pub fn new(kit: Kit) -> Result<Self, json::Error> {
         kit.check()?;
-        let desk = Desk { kit: Arc::new(kit), hand_over: None };
-        Ok(Self { shared: Arc::default(), desk: Arc::new(Mutex::new(desk)) })
+        let desk = Desk {
+            kit: Arc::new(kit),
+            hand_over: None,
+        };
+        Ok(Self {
+            shared: Arc::default(),
+            desk: Arc::new(Mutex::new(desk)),
+        })
     }
 
     /// Builds an engine that plays the current kit. Later kits go to it, and to no earlier one.
@@ -100,7 +106,10 @@ impl Remote {
 
     /// The peak amplitude of a pad's loudest voice since the last call, after level, pan and master.
     pub fn take_pad_peak(&self, pad: usize) -> f32 {
-        self.shared.pads.get(pad).map_or(0.0, |shared| shared.peak.take())
+        self.shared
+            .pads
+            .get(pad)
+            .map_or(0.0, |shared| shared.peak.take())
     }
 
     /// The peak amplitude on any output since the last call, before the ceiling.
@@ -110,7 +119,10 @@ impl Remote {
 
     /// How often a pad has been struck. It only ever changes by counting up, and wraps.
     pub fn hit_count(&self, pad: usize) -> u32 {
-        self.shared.pads.get(pad).map_or(0, |shared| shared.hit_count.load(Relaxed))
+        self.shared
+            .pads
+            .get(pad)
+            .map_or(0, |shared| shared.hit_count.load(Relaxed))
     }
 
     /// The last note that passed the channel filter since the last call, for MIDI learn.

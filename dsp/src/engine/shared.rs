@@ -67,7 +67,11 @@ impl Shared {
     pub fn settings(&self) -> Settings {
         let [is_roland, channel, pedal_closed, _] = self.settings.load(Relaxed).to_le_bytes();
         Settings {
-            map: if is_roland == 1 { NoteMap::Roland } else { NoteMap::Gm },
+            map: if is_roland == 1 {
+                NoteMap::Roland
+            } else {
+                NoteMap::Gm
+            },
             channel: (channel != ABSENT).then_some(channel),
             pedal_closed,
         }
@@ -79,13 +83,17 @@ impl Shared {
             NoteMap::Gm => 0,
             NoteMap::Roland => 1,
         };
-        let channel = settings.channel.filter(|&channel| channel < 16).unwrap_or(ABSENT);
+        let channel = settings
+            .channel
+            .filter(|&channel| channel < 16)
+            .unwrap_or(ABSENT);
         let bytes = [is_roland, channel, settings.pedal_closed.clamp(1, 127), 0];
         self.settings.store(u32::from_le_bytes(bytes), Relaxed);
     }
 
     pub fn set_last_note(&self, note: ReceivedNote) {
-        self.last_note.store(u16::from_le_bytes([note.key, note.channel]), Relaxed);
+        self.last_note
+            .store(u16::from_le_bytes([note.key, note.channel]), Relaxed);
     }
 
     pub fn take_last_note(&self) -> Option<ReceivedNote> {

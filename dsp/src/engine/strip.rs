@@ -74,14 +74,25 @@ struct Loudness {
 
 impl Strip {
     /// The strip of a voice that starts from rest.
-    pub fn new(sample_rate_hz: f64, gains: Gains, note_gain: f32, pedal_closure: Option<f32>) -> Self {
+    pub fn new(
+        sample_rate_hz: f64,
+        gains: Gains,
+        note_gain: f32,
+        pedal_closure: Option<f32>,
+    ) -> Self {
         Self {
             sample_rate_hz,
             pad_gains: gains.pad,
             note_gain,
-            gains: gains.pad.map(|side| Ramp::settled(side * note_gain * gains.master)),
+            gains: gains
+                .pad
+                .map(|side| Ramp::settled(side * note_gain * gains.master)),
             fade: None,
-            damper: pedal_closure.map(|widest| Damper { widest, loss_per_sample: Ramp::default(), gain: 1.0 }),
+            damper: pedal_closure.map(|widest| Damper {
+                widest,
+                loss_per_sample: Ramp::default(),
+                gain: 1.0,
+            }),
             // A voice counts as the loudest until it has been heard.
             loudness: Loudness {
                 last_window: f32::MAX,
@@ -94,12 +105,18 @@ impl Strip {
     /// Takes over from the strip of a voice that is still ringing, without a step in its gain.
     pub fn continuing(self, earlier: &Self) -> Self {
         let damped = earlier.damper.map_or(1.0, |damper| damper.gain);
-        Self { gains: earlier.gains.map(|ramp| Ramp::settled(ramp.value() * damped)), ..self }
+        Self {
+            gains: earlier
+                .gains
+                .map(|ramp| Ramp::settled(ramp.value() * damped)),
+            ..self
+        }
     }
 
     /// Whether a voice could pass from this strip to `other` with no change of gain.
     pub fn mixes_like(&self, other: &Self) -> bool {
-        self.gains.map(|ramp| ramp.value()) == other.gains.map(|ramp| ramp.value()) && self.damper.is_none_or(|damper| damper.gain == 1.0)
+        self.gains.map(|ramp| ramp.value()) == other.gains.map(|ramp| ramp.value())
+            && self.damper.is_none_or(|damper| damper.gain == 1.0)
     }
 
     /// Follows the controls. A voice that has lost its pad is given no `pad_gains`.
@@ -114,13 +131,17 @@ impl Strip {
             // The cymbals barely touch until the pedal is nearly down, hence the high power.
             let pressure = pedal_closure.powi(4) - damper.widest.powi(4);
             let full_loss = 1000_f64.ln() / (CLOSED_PEDAL_T60_SECONDS * self.sample_rate_hz);
-            damper.loss_per_sample.glide_to(pressure * full_loss as f32, glide);
+            damper
+                .loss_per_sample
+                .glide_to(pressure * full_loss as f32, glide);
         }
     }
 
     pub fn start_fade(&mut self, fade: Fade) {
         let samples = (fade.seconds() * self.sample_rate_hz) as u32;
-        self.fade.get_or_insert(Ramp::settled(1.0)).glide_to(0.0, samples);
+        self.fade
+            .get_or_insert(Ramp::settled(1.0))
+            .glide_to(0.0, samples);
     }
 
     pub fn is_fading(&self) -> bool {
@@ -129,7 +150,8 @@ impl Strip {
 
     /// Whether nothing more can come through.
     pub fn is_shut(&self) -> bool {
-        self.fade.is_some_and(|fade| fade.is_settled()) || self.damper.is_some_and(|damper| damper.gain == 0.0)
+        self.fade.is_some_and(|fade| fade.is_settled())
+            || self.damper.is_some_and(|damper| damper.gain == 0.0)
     }
 
     /// How much would be lost by stopping the voice now. The pad's level is left out, so that
@@ -166,7 +188,9 @@ impl Strip {
                 *sample *= share * share * (3.0 - 2.0 * share);
             }
         }
-        let Some(damper) = &mut self.damper else { return };
+        let Some(damper) = &mut self.damper else {
+            return;
+        };
         if damper.loss_per_sample.is_settled() && damper.loss_per_sample.value() == 0.0 {
             samples.iter_mut().for_each(|sample| *sample *= damper.gain);
             return;

@@ -49,20 +49,39 @@ pub(super) struct Latched {
 
 impl Latched {
     pub fn hit(&self) -> Hit<'_> {
-        Hit { velocity: self.velocity, knobs: &self.knobs, semitones: self.semitones, seed: self.seed }
+        Hit {
+            velocity: self.velocity,
+            knobs: &self.knobs,
+            semitones: self.semitones,
+            seed: self.seed,
+        }
     }
 }
 
 impl Stroke {
     pub fn latch(&self, kit: &Kit, sound: &Sound, moment: &Moment<'_, impl Positions>) -> Latched {
         let pad = &kit.pads[self.pad];
-        let value_of = |control| kit.value_at(control, moment.positions.position(control)).unwrap_or(0.0);
-        let pad_value = |role| value_of(Control::Pad { pad: self.pad, role });
+        let value_of = |control| {
+            kit.value_at(control, moment.positions.position(control))
+                .unwrap_or(0.0)
+        };
+        let pad_value = |role| {
+            value_of(Control::Pad {
+                pad: self.pad,
+                role,
+            })
+        };
         let seed = scramble((self.pad as u64) << 32 | u64::from(moment.earlier_hits));
         let variation = pad_value(Role::Variation) / 100.0;
         let [radius, angle, strength, tuning] = scatter(seed).map(|draw| draw * variation);
-        let towards_rim = pad.position_cc.map_or(0.0, |number| moment.controllers.share(number));
-        let closure = if self.trigger.pedal { f64::from(moment.pedal_closure) } else { 0.0 };
+        let towards_rim = pad
+            .position_cc
+            .map_or(0.0, |number| moment.controllers.share(number));
+        let closure = if self.trigger.pedal {
+            f64::from(moment.pedal_closure)
+        } else {
+            0.0
+        };
 
         let mut knobs = sound.knobs;
         for (index, knob) in sound.model().knobs().iter().enumerate() {
@@ -73,7 +92,8 @@ impl Stroke {
             let travel = match role {
                 Role::Decay => -PEDAL_SHORTENING * closure * knob.position_of(value),
                 Role::HitRadius => {
-                    POSITION_REACH * towards_rim * (1.0 - knob.position_of(value)) + VARIED_RADIUS_TRAVEL * radius
+                    POSITION_REACH * towards_rim * (1.0 - knob.position_of(value))
+                        + VARIED_RADIUS_TRAVEL * radius
                 }
                 Role::HitAngle => VARIED_ANGLE_TRAVEL * angle,
                 _ => 0.0,
@@ -82,7 +102,8 @@ impl Stroke {
         }
 
         let exponent = STEEPEST_CURVE.powf(-pad.velocity_curve_percent / 100.0);
-        let velocity = f64::from(self.velocity).powf(exponent) * (1.0 + VARIED_STRENGTH_SHARE * strength);
+        let velocity =
+            f64::from(self.velocity).powf(exponent) * (1.0 + VARIED_STRENGTH_SHARE * strength);
         Latched {
             knobs,
             velocity: velocity.min(1.0),

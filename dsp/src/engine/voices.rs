@@ -9,10 +9,16 @@ use crate::machines::MachineVoice;
 use crate::physical::{Drum, PhysicalVoice};
 
 /// Three hits for every pad.
-const MACHINE_LIMITS: Limits = Limits { ringing: 48, spare: 24 };
+const MACHINE_LIMITS: Limits = Limits {
+    ringing: 48,
+    spare: 24,
+};
 
 /// A drum for every pad and half as many again, for racks and melodies.
-const PHYSICAL_LIMITS: Limits = Limits { ringing: 24, spare: 8 };
+const PHYSICAL_LIMITS: Limits = Limits {
+    ringing: 24,
+    spare: 8,
+};
 
 /// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
 const MACHINE_HITS_PER_DRUM: usize = 4;
@@ -36,7 +42,9 @@ impl Owner {
             },
             note: trigger.note,
             choke_group: pad.choke_group,
-            output: pad.output.map_or(index, |number| usize::from(number).saturating_sub(1)),
+            output: pad
+                .output
+                .map_or(index, |number| usize::from(number).saturating_sub(1)),
             orphaned: false,
         }
     }
@@ -55,7 +63,14 @@ impl Voices {
     }
 
     /// Starts a hit, and stops what it cuts or chokes. A physical pad comes with its `drum`.
-    pub fn strike(&mut self, pad: &Pad, drum: Option<&mut Drum>, owner: Owner, strip: Strip, hit: &Hit<'_>) {
+    pub fn strike(
+        &mut self,
+        pad: &Pad,
+        drum: Option<&mut Drum>,
+        owner: Owner,
+        strip: Strip,
+        hit: &Hit<'_>,
+    ) {
         let same_pad = |old: &Owner| !old.orphaned && old.drum.pad == owner.drum.pad;
         let same_drum = |old: &Owner| same_pad(old) && old.drum == owner.drum;
         let cuts = |old: &Owner| match (pad.retrigger, &pad.notes) {
@@ -63,11 +78,17 @@ impl Voices {
             (Retrigger::Cut, Notes::Single(_)) => same_drum(old),
             (Retrigger::Cut, Notes::Pitches(_)) => same_pad(old),
         };
-        let chokes = |old: &Owner| old.choke_group.is_some() && old.choke_group == owner.choke_group && old.note != owner.note;
+        let chokes = |old: &Owner| {
+            old.choke_group.is_some()
+                && old.choke_group == owner.choke_group
+                && old.note != owner.note
+        };
 
         // A machine voice cuts its own last hit without adding to the new one's peak, so it is
         // struck again wherever the two hits are mixed alike.
-        let recut = self.machines.find(|old| cuts(&old.owner) && old.owner.output == owner.output && old.strip.mixes_like(&strip));
+        let recut = self.machines.find(|old| {
+            cuts(&old.owner) && old.owner.output == owner.output && old.strip.mixes_like(&strip)
+        });
         self.machines.fade(Fade::Cut, recut, cuts);
         self.machines.fade(Fade::Choke, recut, chokes);
         self.physical.fade(Fade::Cut, None, cuts);
@@ -75,12 +96,17 @@ impl Voices {
 
         match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
             (Some(Source::Machine(machine)), _) => {
-                self.machines.make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
-                self.machines.voice_for(recut, owner, strip).strike(*machine, hit);
+                self.machines
+                    .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
+                self.machines
+                    .voice_for(recut, owner, strip)
+                    .strike(*machine, hit);
             }
             (_, Some(drum)) => {
                 let moving_head = self.physical.find(|old| same_drum(&old.owner));
-                self.physical.voice_for(moving_head, owner, strip).strike(drum, hit);
+                self.physical
+                    .voice_for(moving_head, owner, strip)
+                    .strike(drum, hit);
             }
             (_, None) => {}
         }
@@ -92,7 +118,13 @@ impl Voices {
         for (index, pad) in kit.pads.iter().enumerate().filter(|(_, pad)| on_pads(pad)) {
             if let Some(trigger) = pad.trigger(note) {
                 let drum = Owner::new(index, pad, &trigger).drum;
-                self.choke(|old| if old.orphaned { old.note == note } else { old.drum == drum });
+                self.choke(|old| {
+                    if old.orphaned {
+                        old.note == note
+                    } else {
+                        old.drum == drum
+                    }
+                });
             }
         }
     }
@@ -104,8 +136,18 @@ impl Voices {
 
     /// Lets the voices of replaced pads ring out on their own, at the level that they had.
     pub fn change_kit(&mut self, old: &Kit, new: &Kit) {
-        for playing in self.machines.playing.iter_mut().chain(&mut self.physical.playing) {
-            let [before, after] = [old, new].map(|kit| kit.pads[playing.owner.drum.pad].sound.as_ref().map(|sound| &sound.source));
+        for playing in self
+            .machines
+            .playing
+            .iter_mut()
+            .chain(&mut self.physical.playing)
+        {
+            let [before, after] = [old, new].map(|kit| {
+                kit.pads[playing.owner.drum.pad]
+                    .sound
+                    .as_ref()
+                    .map(|sound| &sound.source)
+            });
             playing.owner.orphaned |= old.name != new.name || before != after;
         }
     }

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::note::HIGHEST_KEY;
-use super::{KeyRange, Kit, MASTER, Macro, MacroTarget, Note, Notes, PAD_COUNT, Pad, Sound, Source, Trigger};
+use super::{
+    KeyRange, Kit, MASTER, Macro, MacroTarget, Note, Notes, PAD_COUNT, Pad, Sound, Source, Trigger,
+};
 use crate::json;
 use crate::knob::Knob;
 
@@ -18,9 +20,16 @@ impl Kit {
     pub fn check(&self) -> Result<(), json::Error> {
         check_knob(&MASTER, self.master_db, "master")?;
         for (which, percent) in Macro::ALL.into_iter().zip(self.macros_percent) {
-            check_knob(which.knob(), percent, &format!("macros.{}", which.knob().id))?;
+            check_knob(
+                which.knob(),
+                percent,
+                &format!("macros.{}", which.knob().id),
+            )?;
         }
-        let check_pad = |(index, pad): (usize, &Pad)| pad.check().map_err(|error| error.within(format!("pads[{index}]")));
+        let check_pad = |(index, pad): (usize, &Pad)| {
+            pad.check()
+                .map_err(|error| error.within(format!("pads[{index}]")))
+        };
         self.pads.iter().enumerate().try_for_each(check_pad)
     }
 }
@@ -40,7 +49,10 @@ impl Pad {
         check_number(self.choke_group, BUS_NUMBERS, "chokeGroup")?;
         check_number(self.position_cc, CONTROLLER_NUMBERS, "positionCc")?;
         self.sound.as_ref().map_or(Ok(()), Sound::check)?;
-        let table = self.sound.as_ref().map_or(&[][..], |sound| sound.model().knobs());
+        let table = self
+            .sound
+            .as_ref()
+            .map_or(&[][..], |sound| sound.model().knobs());
         match &self.notes {
             Notes::Single(triggers) => check_triggers(triggers, table)?,
             Notes::Pitches(range) => check_range(*range)?,
@@ -56,8 +68,15 @@ impl Sound {
             base.validate().map_err(|error| error.within("drum"))?;
         }
         let untouched = self.source.untouched_knobs();
-        let mut turned = self.model().knobs().iter().enumerate().filter(|&(index, _)| self.knobs[index] != untouched[index]);
-        turned.try_for_each(|(index, knob)| check_knob(knob, self.knobs[index], &format!("knobs.{}", knob.id)))
+        let mut turned = self
+            .model()
+            .knobs()
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| self.knobs[index] != untouched[index]);
+        turned.try_for_each(|(index, knob)| {
+            check_knob(knob, self.knobs[index], &format!("knobs.{}", knob.id))
+        })
     }
 }
 
@@ -67,12 +86,26 @@ fn check_triggers(triggers: &[Trigger], table: &[Knob]) -> Result<(), json::Erro
         if let Note::Key(key) = trigger.note {
             check_number(Some(key), 0..=HIGHEST_KEY, &path)?;
         }
-        if triggers[..place].iter().any(|earlier| earlier.note == trigger.note) {
-            return Err(json::Error::field(path, format!("{} is listed twice", trigger.note)));
+        if triggers[..place]
+            .iter()
+            .any(|earlier| earlier.note == trigger.note)
+        {
+            return Err(json::Error::field(
+                path,
+                format!("{} is listed twice", trigger.note),
+            ));
         }
-        check_knob(&Trigger::SEMITONES, trigger.semitones, &format!("{path}.semitones"))?;
+        check_knob(
+            &Trigger::SEMITONES,
+            trigger.semitones,
+            &format!("{path}.semitones"),
+        )?;
         check_knob(&Pad::LEVEL, trigger.level_db, &format!("{path}.level"))?;
-        for (index, knob) in table.iter().enumerate().filter(|&(index, _)| trigger.offsets[index] != 0.0) {
+        for (index, knob) in table
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| trigger.offsets[index] != 0.0)
+        {
             let path = format!("{path}.offsets.{}", knob.id);
             check_movable(knob, &path)?;
             check_knob(&knob.for_offsets(), trigger.offsets[index], &path)?;
@@ -91,10 +124,16 @@ fn check_targets(targets: &[MacroTarget], table: &[Knob]) -> Result<(), json::Er
     for (place, target) in targets.iter().enumerate() {
         let path = format!("macros.{}", target.source.knob().id);
         let Some(knob) = table.get(target.knob) else {
-            return Err(json::Error::field(path, "turns a knob that this pad does not have"));
+            return Err(json::Error::field(
+                path,
+                "turns a knob that this pad does not have",
+            ));
         };
         let path = format!("{path}.{}", knob.id);
-        if targets[..place].iter().any(|earlier| (earlier.source, earlier.knob) == (target.source, target.knob)) {
+        if targets[..place]
+            .iter()
+            .any(|earlier| (earlier.source, earlier.knob) == (target.source, target.knob))
+        {
             return Err(json::Error::field(path, "is listed twice"));
         }
         check_movable(knob, &path)?;
@@ -104,16 +143,27 @@ fn check_targets(targets: &[MacroTarget], table: &[Knob]) -> Result<(), json::Er
 }
 
 fn check_movable(knob: &Knob, path: &str) -> Result<(), json::Error> {
-    knob.role.map(drop).ok_or_else(|| json::Error::field(path, "this knob cannot change from hit to hit"))
+    knob.role
+        .map(drop)
+        .ok_or_else(|| json::Error::field(path, "this knob cannot change from hit to hit"))
 }
 
 fn check_knob(knob: &Knob, value: f64, path: &str) -> Result<(), json::Error> {
-    knob.check(value).map(drop).map_err(|error| json::Error::field(path, error))
+    knob.check(value)
+        .map(drop)
+        .map_err(|error| json::Error::field(path, error))
 }
 
-fn check_number(number: Option<u8>, range: RangeInclusive<u8>, path: &str) -> Result<(), json::Error> {
+fn check_number(
+    number: Option<u8>,
+    range: RangeInclusive<u8>,
+    path: &str,
+) -> Result<(), json::Error> {
     match number.filter(|number| !range.contains(number)) {
-        Some(number) => Err(json::Error::field(path, format!("{number} is not from {} to {}", range.start(), range.end()))),
+        Some(number) => Err(json::Error::field(
+            path,
+            format!("{number} is not from {} to {}", range.start(), range.end()),
+        )),
         None => Ok(()),
     }
 }

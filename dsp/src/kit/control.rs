@@ -40,7 +40,9 @@ impl Control {
     /// Every control, in the order of [`Self::index`].
     pub fn all() -> impl Iterator<Item = Self> {
         let pads = (0..PAD_COUNT).flat_map(|pad| Role::ALL.map(|role| Self::Pad { pad, role }));
-        iter::once(Self::Master).chain(Macro::ALL.map(Self::Macro)).chain(pads)
+        iter::once(Self::Master)
+            .chain(Macro::ALL.map(Self::Macro))
+            .chain(pads)
     }
 
     /// Its place in [`Self::all`].
@@ -70,7 +72,10 @@ impl Control {
 /// A kit's own values, as positions.
 impl Positions for Kit {
     fn position(&self, control: Control) -> f32 {
-        self.setting(control).map_or(UNUSED_POSITION, |(knob, value)| knob.position_of(value) as f32)
+        self.setting(control)
+            .map_or(UNUSED_POSITION, |(knob, value)| {
+                knob.position_of(value) as f32
+            })
     }
 }
 

@@ -37,5 +37,7 @@ pub fn default_kit() -> Kit {
 
 /// The factory kit with this name, in any letter case.
 pub fn kit_named(name: &str) -> Option<Kit> {
-    KITS.iter().find(|known| known.name.eq_ignore_ascii_case(name)).map(FactoryKit::kit)
+    KITS.iter()
+        .find(|known| known.name.eq_ignore_ascii_case(name))
+        .map(FactoryKit::kit)
 }

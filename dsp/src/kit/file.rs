@@ -61,15 +61,21 @@ impl Preset {
 
     /// Like [`Self::from_json`], for JSON that is already parsed.
     pub fn from_value(value: &Value) -> Result<Self, json::Error> {
-        let is_ours = ["format", "pads", "model"].iter().any(|key| json::get(value, key).is_some());
+        let is_ours = ["format", "pads", "model"]
+            .iter()
+            .any(|key| json::get(value, key).is_some());
         let Some(fields) = value.as_object().filter(|_| is_ours) else {
             return Ok(Self::Drum(Box::new(Document::from_value(value)?)));
         };
-        let (header, body): (Map<_, _>, Map<_, _>) =
-            fields.clone().into_iter().partition(|(key, _)| matches!(key.to_lowercase().as_str(), "format" | "version"));
+        let (header, body): (Map<_, _>, Map<_, _>) = fields
+            .clone()
+            .into_iter()
+            .partition(|(key, _)| matches!(key.to_lowercase().as_str(), "format" | "version"));
         let Header { format, version } = json::read(&header.into())?;
         if !(1..=VERSION).contains(&version) {
-            let cause = format!("this Batterhead reads version {VERSION}, not {version}; a newer one may read it");
+            let cause = format!(
+                "this Batterhead reads version {VERSION}, not {version}; a newer one may read it"
+            );
             return Err(json::Error::field("version", cause));
         }
         match format.trim().to_lowercase().as_str() {
@@ -83,7 +89,10 @@ impl Preset {
                 pad.check()?;
                 Ok(Self::Pad(Box::new(pad)))
             }
-            _ => Err(json::Error::field("format", UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]))),
+            _ => Err(json::Error::field(
+                "format",
+                UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]),
+            )),
         }
     }
 
@@ -123,7 +132,10 @@ impl Preset {
     }
 
     fn is_not(&self, wanted: &str) -> json::Error {
-        json::Error::field("format", format!("this is a {} file, and {wanted} is needed", self.kind()))
+        json::Error::field(
+            "format",
+            format!("this is a {} file, and {wanted} is needed", self.kind()),
+        )
     }
 }
 
@@ -147,14 +159,26 @@ impl Kit {
     /// Like [`Self::to_json`], for embedding in other JSON.
     pub fn to_value(&self) -> Result<Value, json::Error> {
         self.check()?;
-        let used = self.pads.iter().rposition(|pad| *pad != Pad::default()).map_or(0, |last| last + 1);
-        let macros = Macro::ALL.iter().zip(self.macros_percent).filter(|&(_, percent)| percent != 0.0);
+        let used = self
+            .pads
+            .iter()
+            .rposition(|pad| *pad != Pad::default())
+            .map_or(0, |last| last + 1);
+        let macros = Macro::ALL
+            .iter()
+            .zip(self.macros_percent)
+            .filter(|&(_, percent)| percent != 0.0);
         let body = KitFile {
             name: self.name.clone(),
             description: self.description.clone(),
             master: Some(self.master_db.into()),
-            macros: macros.map(|(which, percent)| (which.knob().id.to_owned(), percent.into())).collect(),
-            pads: self.pads[..used].iter().map(|pad| Some(PadFile::from(pad))).collect(),
+            macros: macros
+                .map(|(which, percent)| (which.knob().id.to_owned(), percent.into()))
+                .collect(),
+            pads: self.pads[..used]
+                .iter()
+                .map(|pad| Some(PadFile::from(pad)))
+                .collect(),
         };
         Ok(headed(KIT_FORMAT, body))
     }
@@ -174,22 +198,39 @@ impl Pad {
 }
 
 fn headed(format: &'static str, body: impl Serialize) -> Value {
-    serde_json::json!(Headed { format, version: VERSION, body })
+    serde_json::json!(Headed {
+        format,
+        version: VERSION,
+        body
+    })
 }
 
 impl KitFile {
     fn into_kit(self) -> Result<Kit, json::Error> {
         if self.pads.len() > PAD_COUNT {
-            return Err(json::Error::field("pads", format!("there are {}, and a kit holds {PAD_COUNT}", self.pads.len())));
+            return Err(json::Error::field(
+                "pads",
+                format!("there are {}, and a kit holds {PAD_COUNT}", self.pads.len()),
+            ));
         }
-        let mut kit = Kit { name: self.name, description: self.description, ..Kit::default() };
+        let mut kit = Kit {
+            name: self.name,
+            description: self.description,
+            ..Kit::default()
+        };
         kit.master_db = read_knob(&MASTER, self.master.as_ref(), "master")?;
         for (id, value) in &self.macros {
-            let which: Macro = id.parse().map_err(|error| json::Error::field("macros", error))?;
-            kit.macros_percent[which as usize] = read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
+            let which: Macro = id
+                .parse()
+                .map_err(|error| json::Error::field("macros", error))?;
+            kit.macros_percent[which as usize] =
+                read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
         }
         for (index, pad) in self.pads.into_iter().enumerate() {
-            kit.pads[index] = pad.unwrap_or_default().into_pad().map_err(|error| error.within(format!("pads[{index}]")))?;
+            kit.pads[index] = pad
+                .unwrap_or_default()
+                .into_pad()
+                .map_err(|error| error.within(format!("pads[{index}]")))?;
         }
         Ok(kit)
     }

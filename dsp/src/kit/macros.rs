@@ -26,8 +26,16 @@ static KNOBS: [Knob; Macro::ALL.len()] = [
     bipolar("tone", "Tone", "Darkens or brightens the kit."),
     bipolar("punch", "Punch", "Softens or hardens the kit's attacks."),
     bipolar("drive", "Drive", "Drives the kit's voices less or more."),
-    bipolar("snappy", "Snappy", "Takes away or adds the rattle of the snares."),
-    bipolar("tension", "Tension", "Slackens or tightens the kit's heads."),
+    bipolar(
+        "snappy",
+        "Snappy",
+        "Takes away or adds the rattle of the snares.",
+    ),
+    bipolar(
+        "tension",
+        "Tension",
+        "Slackens or tightens the kit's heads.",
+    ),
     bipolar("damping", "Damping", "Opens up or muffles the kit's heads."),
 ];
 
@@ -55,7 +63,9 @@ impl FromStr for Macro {
 
     fn from_str(id: &str) -> Result<Self, UnknownName> {
         let unknown = || UnknownName::new(id, "a macro", KNOBS.iter().map(|knob| knob.id));
-        knob::find(&KNOBS, id.trim()).map(|index| Self::ALL[index]).ok_or_else(unknown)
+        knob::find(&KNOBS, id.trim())
+            .map(|index| Self::ALL[index])
+            .ok_or_else(unknown)
     }
 }
 

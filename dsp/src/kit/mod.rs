@@ -26,7 +26,11 @@ use crate::knob::{Curve, Group, Knob, Unit};
 pub const PAD_COUNT: usize = 16;
 
 /// The level of the whole kit.
-pub const MASTER: Knob = fader("master", "MASTER", "The level of the whole kit. Silent at the bottom.");
+pub const MASTER: Knob = fader(
+    "master",
+    "MASTER",
+    "The level of the whole kit. Silent at the bottom.",
+);
 
 /// A whole instrument.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,7 +58,8 @@ impl Kit {
         let Some(articulation) = map.articulation(key) else {
             return Some(plain).filter(answered);
         };
-        let pitched = |pad: &Pad| matches!(pad.notes, Notes::Pitches(_)) && pad.trigger(plain).is_some();
+        let pitched =
+            |pad: &Pad| matches!(pad.notes, Notes::Pitches(_)) && pad.trigger(plain).is_some();
         let keeps_its_number = map == NoteMap::Gm || self.pads.iter().any(pitched);
         [
             Some(Note::Articulation(articulation)),
@@ -69,7 +74,12 @@ impl Kit {
 
 /// A level control, from silence to four times the amplitude.
 const fn fader(id: &'static str, label: &'static str, help: &'static str) -> Knob {
-    Knob { unit: Unit::Decibels, min: -60.0, max: 12.0, ..bipolar(id, label, help) }
+    Knob {
+        unit: Unit::Decibels,
+        min: -60.0,
+        max: 12.0,
+        ..bipolar(id, label, help)
+    }
 }
 
 /// A control that changes nothing at its centre.

@@ -77,7 +77,11 @@ impl Articulation {
             Self::Crash2Edge => ("crash-2-edge", 52, 57),
             Self::RideEdge => ("ride-edge", 59, 51),
         };
-        Facts { id, roland_key, stand_in }
+        Facts {
+            id,
+            roland_key,
+            stand_in,
+        }
     }
 }
 
@@ -106,11 +110,15 @@ impl FromStr for Note {
     fn from_str(text: &str) -> Result<Self, UnknownName> {
         let typed = text.trim();
         let key = (0..=HIGHEST_KEY).find(|&key| typed.parse() == Ok(f64::from(key)));
-        let named = Articulation::ALL.into_iter().find(|known| known.id().eq_ignore_ascii_case(typed));
-        key.map(Self::Key).or(named.map(Self::Articulation)).ok_or_else(|| {
-            let names = Articulation::ALL.map(Articulation::id);
-            UnknownName::new(text, "a note", ["0 to 127"].into_iter().chain(names))
-        })
+        let named = Articulation::ALL
+            .into_iter()
+            .find(|known| known.id().eq_ignore_ascii_case(typed));
+        key.map(Self::Key)
+            .or(named.map(Self::Articulation))
+            .ok_or_else(|| {
+                let names = Articulation::ALL.map(Articulation::id);
+                UnknownName::new(text, "a note", ["0 to 127"].into_iter().chain(names))
+            })
     }
 }
 
@@ -132,6 +140,9 @@ impl NoteMap {
             Self::Gm => &[Articulation::ClosedHatEdge, Articulation::OpenHatEdge],
             Self::Roland => &Articulation::ALL,
         };
-        known.iter().copied().find(|known| known.facts().roland_key == key)
+        known
+            .iter()
+            .copied()
+            .find(|known| known.facts().roland_key == key)
     }
 }

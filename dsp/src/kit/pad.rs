@@ -102,7 +102,13 @@ impl Trigger {
 
     /// A note that plays the pad's own sound.
     pub fn new(note: Note) -> Self {
-        Self { note, offsets: KnobValues::default(), semitones: 0.0, level_db: 0.0, pedal: false }
+        Self {
+            note,
+            offsets: KnobValues::default(),
+            semitones: 0.0,
+            level_db: 0.0,
+            pedal: false,
+        }
     }
 }
 
@@ -115,21 +121,36 @@ impl Pad {
     /// A pad's place between left and right.
     pub const PAN: Knob = Knob {
         role: Some(Role::Pan),
-        ..bipolar("pan", "PAN", "Moves the pad left or right, at constant power.")
+        ..bipolar(
+            "pan",
+            "PAN",
+            "Moves the pad left or right, at constant power.",
+        )
     };
     /// How much a pad's hits differ from each other.
     pub const VARIATION: Knob = Knob {
         role: Some(Role::Variation),
         min: 0.0,
-        ..bipolar("variation", "VARY", "Moves each hit's strike point, strength and tuning a little.")
+        ..bipolar(
+            "variation",
+            "VARY",
+            "Moves each hit's strike point, strength and tuning a little.",
+        )
     };
     /// How a pad's strength follows velocity.
-    pub const VELOCITY_CURVE: Knob =
-        bipolar("velocityCurve", "CURVE", "Makes soft hits softer (below 0) or louder (above 0).");
+    pub const VELOCITY_CURVE: Knob = bipolar(
+        "velocityCurve",
+        "CURVE",
+        "Makes soft hits softer (below 0) or louder (above 0).",
+    );
 
     /// A pad with a sound and no notes, named after its model.
     pub fn new(sound: Sound) -> Self {
-        Self { name: sound.model().id().to_owned(), sound: Some(sound), ..Self::default() }
+        Self {
+            name: sound.model().id().to_owned(),
+            sound: Some(sound),
+            ..Self::default()
+        }
     }
 
     /// Replaces the sound. If the model changes, offsets and macro targets move to the new model's
@@ -141,8 +162,14 @@ impl Pad {
             return;
         }
         let successor = |index: usize| new.knob_with(old.knobs().get(index)?.role?);
-        self.macro_targets.retain_mut(|target| successor(target.knob).map(|knob| target.knob = knob).is_some());
-        let Notes::Single(triggers) = &mut self.notes else { return };
+        self.macro_targets.retain_mut(|target| {
+            successor(target.knob)
+                .map(|knob| target.knob = knob)
+                .is_some()
+        });
+        let Notes::Single(triggers) = &mut self.notes else {
+            return;
+        };
         let span = |knob: &Knob| knob.for_offsets().max;
         for trigger in triggers {
             let offsets = std::mem::take(&mut trigger.offsets);
@@ -158,9 +185,15 @@ impl Pad {
     pub fn trigger(&self, note: Note) -> Option<Trigger> {
         self.sound.as_ref()?;
         match (&self.notes, note) {
-            (Notes::Single(triggers), _) => triggers.iter().find(|trigger| trigger.note == note).copied(),
+            (Notes::Single(triggers), _) => triggers
+                .iter()
+                .find(|trigger| trigger.note == note)
+                .copied(),
             (Notes::Pitches(range), Note::Key(key)) if (range.low..=range.high).contains(&key) => {
-                Some(Trigger { semitones: f64::from(key) - f64::from(range.root), ..Trigger::new(note) })
+                Some(Trigger {
+                    semitones: f64::from(key) - f64::from(range.root),
+                    ..Trigger::new(note)
+                })
             }
             (Notes::Pitches(_), _) => None,
         }
@@ -180,7 +213,12 @@ impl Pad {
 
     /// How far the macros, each from −100 to 100, turn the knob at `index`, as a share of its travel.
     pub fn macro_travel(&self, index: usize, percent_of: impl Fn(Macro) -> f64) -> f64 {
-        let targets = self.macro_targets.iter().filter(|target| target.knob == index);
-        targets.map(|target| percent_of(target.source) / 100.0 * target.depth_percent / 100.0).sum()
+        let targets = self
+            .macro_targets
+            .iter()
+            .filter(|target| target.knob == index);
+        targets
+            .map(|target| percent_of(target.source) / 100.0 * target.depth_percent / 100.0)
+            .sum()
     }
 }

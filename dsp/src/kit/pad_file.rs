@@ -73,14 +73,25 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// Reads a number, or text as it would be typed into the knob. Nothing reads as the default.
-pub(super) fn read_knob(knob: &Knob, value: Option<&Value>, path: &str) -> Result<f64, json::Error> {
-    let Some(value) = value else { return Ok(knob.default) };
-    let typed = || knob.parse(&text_of(value)).map_err(|error| json::Error::field(path, error));
+pub(super) fn read_knob(
+    knob: &Knob,
+    value: Option<&Value>,
+    path: &str,
+) -> Result<f64, json::Error> {
+    let Some(value) = value else {
+        return Ok(knob.default);
+    };
+    let typed = || {
+        knob.parse(&text_of(value))
+            .map_err(|error| json::Error::field(path, error))
+    };
     value.as_f64().map_or_else(typed, Ok)
 }
 
 fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn unknown(path: &str) -> impl Fn(UnknownName) -> json::Error {
@@ -95,15 +106,28 @@ fn read_by_knob(
     path: &str,
     scale: impl Fn(&'static Knob) -> &'static Knob,
 ) -> Result<Vec<(usize, f64)>, json::Error> {
-    entries.iter()
+    entries
+        .iter()
         .map(|(id, value)| {
             let index = model.knob_named(id).map_err(unknown(path))?;
-            Ok((index, read_knob(scale(&model.knobs()[index]), Some(value), &format!("{path}.{id}"))?))
+            Ok((
+                index,
+                read_knob(
+                    scale(&model.knobs()[index]),
+                    Some(value),
+                    &format!("{path}.{id}"),
+                )?,
+            ))
         })
         .collect()
 }
 
-fn read_over(mut values: KnobValues, model: Model, entries: &ByKnob, path: &str) -> Result<KnobValues, json::Error> {
+fn read_over(
+    mut values: KnobValues,
+    model: Model,
+    entries: &ByKnob,
+    path: &str,
+) -> Result<KnobValues, json::Error> {
     for (index, value) in read_by_knob(model, entries, path, |knob| knob)? {
         values[index] = value;
     }
@@ -116,13 +140,22 @@ impl PadFile {
         let model = sound.as_ref().map(Sound::model);
         Ok(Pad {
             notes: self.notes(model)?,
-            macro_targets: model.map(|model| self.macro_targets(model)).transpose()?.unwrap_or_default(),
-            name: self.name.unwrap_or_else(|| model.map_or("", Model::id).to_owned()),
+            macro_targets: model
+                .map(|model| self.macro_targets(model))
+                .transpose()?
+                .unwrap_or_default(),
+            name: self
+                .name
+                .unwrap_or_else(|| model.map_or("", Model::id).to_owned()),
             sound,
             level_db: read_knob(&Pad::LEVEL, self.level.as_ref(), "level")?,
             pan_percent: read_knob(&Pad::PAN, self.pan.as_ref(), "pan")?,
             variation_percent: read_knob(&Pad::VARIATION, self.variation.as_ref(), "variation")?,
-            velocity_curve_percent: read_knob(&Pad::VELOCITY_CURVE, self.velocity_curve.as_ref(), "velocityCurve")?,
+            velocity_curve_percent: read_knob(
+                &Pad::VELOCITY_CURVE,
+                self.velocity_curve.as_ref(),
+                "velocityCurve",
+            )?,
             output: self.output,
             choke_group: self.choke_group,
             retrigger: self.retrigger,
@@ -135,14 +168,23 @@ impl PadFile {
     fn sound(&self) -> Result<Option<Sound>, json::Error> {
         let Some(id) = &self.model else {
             let is_empty = self.knobs.is_empty() && self.macros.is_empty() && self.drum.is_none();
-            return if is_empty { Ok(None) } else { Err(missing_model()) };
+            return if is_empty {
+                Ok(None)
+            } else {
+                Err(missing_model())
+            };
         };
         let model: Model = id.parse().map_err(unknown("model"))?;
         let mut sound = match (model, &self.drum) {
             (_, None) => Sound::new(model),
-            (Model::Physical, Some(drum)) => Sound::imported(Document::from_value(drum).map_err(|error| error.within("drum"))?),
+            (Model::Physical, Some(drum)) => {
+                Sound::imported(Document::from_value(drum).map_err(|error| error.within("drum"))?)
+            }
             (Model::Machine(_), Some(_)) => {
-                return Err(json::Error::field("drum", format!("only a physical pad has one, and this is {}", model.id())));
+                return Err(json::Error::field(
+                    "drum",
+                    format!("only a physical pad has one, and this is {}", model.id()),
+                ));
             }
         };
         sound.knobs = read_over(sound.knobs, model, &self.knobs, "knobs")?;
@@ -152,10 +194,18 @@ impl PadFile {
     fn notes(&self, model: Option<Model>) -> Result<Notes, json::Error> {
         match self.keys {
             Some(range) if self.notes.is_empty() => Ok(Notes::Pitches(range)),
-            Some(_) => Err(json::Error::field("keys", "a pad has either notes or keys, and this has both")),
+            Some(_) => Err(json::Error::field(
+                "keys",
+                "a pad has either notes or keys, and this has both",
+            )),
             None => {
                 let read = |(index, entry)| read_trigger(entry, model, &format!("notes[{index}]"));
-                self.notes.iter().enumerate().map(read).collect::<Result<_, _>>().map(Notes::Single)
+                self.notes
+                    .iter()
+                    .enumerate()
+                    .map(read)
+                    .collect::<Result<_, _>>()
+                    .map(Notes::Single)
             }
         }
     }
@@ -167,29 +217,50 @@ impl PadFile {
             let path = format!("macros.{id}");
             let depths: ByKnob = json::read(depths).map_err(|error| error.within(&path))?;
             let depths = read_by_knob(model, &depths, &path, |_| &MacroTarget::DEPTH)?;
-            targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget { source, knob, depth_percent }));
+            targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget {
+                source,
+                knob,
+                depth_percent,
+            }));
         }
         Ok(targets)
     }
 }
 
 fn missing_model() -> json::Error {
-    json::Error::field("model", "is missing, and knobs, offsets, macros and drums need one")
+    json::Error::field(
+        "model",
+        "is missing, and knobs, offsets, macros and drums need one",
+    )
 }
 
 fn read_trigger(entry: &Value, model: Option<Model>, path: &str) -> Result<Trigger, json::Error> {
     if !entry.is_object() {
-        return text_of(entry).parse().map(Trigger::new).map_err(unknown(path));
+        return text_of(entry)
+            .parse()
+            .map(Trigger::new)
+            .map_err(unknown(path));
     }
     let file: TriggerFile = json::read(entry).map_err(|error| error.within(path))?;
     Ok(Trigger {
-        note: text_of(&file.note).parse().map_err(unknown(&format!("{path}.note")))?,
+        note: text_of(&file.note)
+            .parse()
+            .map_err(unknown(&format!("{path}.note")))?,
         offsets: match model {
-            Some(model) => read_over(KnobValues::default(), model, &file.offsets, &format!("{path}.offsets"))?,
+            Some(model) => read_over(
+                KnobValues::default(),
+                model,
+                &file.offsets,
+                &format!("{path}.offsets"),
+            )?,
             None if file.offsets.is_empty() => KnobValues::default(),
             None => return Err(missing_model()),
         },
-        semitones: read_knob(&Trigger::SEMITONES, file.semitones.as_ref(), &format!("{path}.semitones"))?,
+        semitones: read_knob(
+            &Trigger::SEMITONES,
+            file.semitones.as_ref(),
+            &format!("{path}.semitones"),
+        )?,
         level_db: read_knob(&Pad::LEVEL, file.level.as_ref(), &format!("{path}.level"))?,
         pedal: file.pedal,
     })
@@ -201,20 +272,33 @@ fn unless_zero(value: f64) -> Option<Value> {
 
 impl From<&Pad> for PadFile {
     fn from(pad: &Pad) -> Self {
-        let table = pad.sound.as_ref().map_or(&[][..], |sound| sound.model().knobs());
+        let table = pad
+            .sound
+            .as_ref()
+            .map_or(&[][..], |sound| sound.model().knobs());
         let mut macros = Map::new();
         for target in &pad.macro_targets {
             if let Some(knob) = table.get(target.knob) {
-                macros.entry(target.source.knob().id).or_insert(Value::Null)[knob.id] = target.depth_percent.into();
+                macros.entry(target.source.knob().id).or_insert(Value::Null)[knob.id] =
+                    target.depth_percent.into();
             }
         }
         let (notes, keys) = match &pad.notes {
-            Notes::Single(triggers) => (triggers.iter().map(|trigger| write_trigger(trigger, table)).collect(), None),
+            Notes::Single(triggers) => (
+                triggers
+                    .iter()
+                    .map(|trigger| write_trigger(trigger, table))
+                    .collect(),
+                None,
+            ),
             Notes::Pitches(range) => (Vec::new(), Some(*range)),
         };
         Self {
             name: (pad.sound.is_some() || !pad.name.is_empty()).then(|| pad.name.clone()),
-            model: pad.sound.as_ref().map(|sound| sound.model().id().to_owned()),
+            model: pad
+                .sound
+                .as_ref()
+                .map(|sound| sound.model().id().to_owned()),
             knobs: pad.sound.as_ref().map(write_knobs).unwrap_or_default(),
             level: unless_zero(pad.level_db),
             pan: unless_zero(pad.pan_percent),
@@ -230,7 +314,9 @@ impl From<&Pad> for PadFile {
             keys,
             macros,
             drum: match pad.sound.as_ref().map(|sound| &sound.source) {
-                Some(Source::Physical(base)) if **base != Document::default() => Some(serde_json::json!(base)),
+                Some(Source::Physical(base)) if **base != Document::default() => {
+                    Some(serde_json::json!(base))
+                }
                 _ => None,
             },
         }
@@ -246,7 +332,13 @@ fn write_knobs(sound: &Sound) -> ByKnob {
         };
         (knob.id.to_owned(), value)
     };
-    sound.model().knobs().iter().enumerate().map(entry).collect()
+    sound
+        .model()
+        .knobs()
+        .iter()
+        .enumerate()
+        .map(entry)
+        .collect()
 }
 
 fn write_trigger(trigger: &Trigger, table: &[Knob]) -> Value {
@@ -257,7 +349,9 @@ fn write_trigger(trigger: &Trigger, table: &[Knob]) -> Value {
     if *trigger == Trigger::new(trigger.note) {
         return note;
     }
-    let offset = |(index, knob): (usize, &Knob)| Some((knob.id.to_owned(), unless_zero(trigger.offsets[index])?));
+    let offset = |(index, knob): (usize, &Knob)| {
+        Some((knob.id.to_owned(), unless_zero(trigger.offsets[index])?))
+    };
     serde_json::json!(TriggerFile {
         note,
         offsets: table.iter().enumerate().filter_map(offset).collect(),

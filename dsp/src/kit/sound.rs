@@ -44,7 +44,10 @@ impl Source {
 
 impl From<Source> for Sound {
     fn from(source: Source) -> Self {
-        Self { knobs: source.untouched_knobs(), source }
+        Self {
+            knobs: source.untouched_knobs(),
+            source,
+        }
     }
 }
 

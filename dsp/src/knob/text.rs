@@ -17,7 +17,11 @@ impl Knob {
     /// A value as the panel shows it, such as `1250 N/m`. [`Self::parse`] reads it back.
     pub fn format(&self, value: f64) -> String {
         match self.curve {
-            Curve::Steps(names) => names.get(self.clamp(value) as usize).copied().unwrap_or_default().to_owned(),
+            Curve::Steps(names) => names
+                .get(self.clamp(value) as usize)
+                .copied()
+                .unwrap_or_default()
+                .to_owned(),
             Curve::Linear | Curve::Exponential => self.with_unit(&self.format_number(value)),
         }
     }
@@ -27,11 +31,15 @@ impl Knob {
     pub fn parse(&self, text: &str) -> Result<f64, ValueError> {
         let typed = text.trim().to_lowercase().replace('−', "-");
         if let Curve::Steps(names) = self.curve
-            && let Some(step) = names.iter().position(|name| name.eq_ignore_ascii_case(&typed))
+            && let Some(step) = names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(&typed))
         {
             return Ok(step as f64);
         }
-        let digits = typed.rfind(|c: char| c.is_ascii_digit() || c == '.').map_or(0, |last| last + 1);
+        let digits = typed
+            .rfind(|c: char| c.is_ascii_digit() || c == '.')
+            .map_or(0, |last| last + 1);
         let (number, suffix) = typed.split_at(digits);
         read_number(number)
             .zip(self.unit.factor_of(suffix.trim()))
@@ -53,7 +61,9 @@ impl Knob {
     pub fn range_text(&self) -> String {
         match self.curve {
             Curve::Steps(names) => names.join(", "),
-            Curve::Linear | Curve::Exponential => self.with_unit(&format!("{} to {}", self.min, self.max)),
+            Curve::Linear | Curve::Exponential => {
+                self.with_unit(&format!("{} to {}", self.min, self.max))
+            }
         }
     }
 
@@ -66,7 +76,8 @@ impl Knob {
     }
 
     fn format_number(&self, value: f64) -> String {
-        let decimals_at = |size: f64| (SIGNIFICANT_DIGITS - 1 - size.log10().floor() as i32).clamp(0, 6) as usize;
+        let decimals_at =
+            |size: f64| (SIGNIFICANT_DIGITS - 1 - size.log10().floor() as i32).clamp(0, 6) as usize;
         let decimals = match self.curve {
             // Rounding may carry into a further digit, which must not change on a second trip.
             Curve::Exponential if value > 0.0 => decimals_at(round_to(value, decimals_at(value))),

@@ -16,7 +16,9 @@ fn touches_the_heap(work: impl FnOnce()) -> bool {
 #[test]
 fn the_guard_sees_both_an_allocation_and_a_free() {
     let mut kept = None;
-    assert!(touches_the_heap(|| kept = Some(std::hint::black_box(Box::new(1)))));
+    assert!(touches_the_heap(
+        || kept = Some(std::hint::black_box(Box::new(1)))
+    ));
     assert!(touches_the_heap(|| drop(kept)));
 }
 
@@ -66,12 +68,26 @@ fn kits_that_race_the_audio_thread_are_freed_elsewhere_and_the_last_one_wins() {
         assert!(!touches_the_heap(|| {
             while !loader.is_finished() {
                 engine.handle(note(41));
-                engine.render(&kit, &mut [Bus { left: &mut left, right: &mut right }], 0..64);
+                engine.render(
+                    &kit,
+                    &mut [Bus {
+                        left: &mut left,
+                        right: &mut right,
+                    }],
+                    0..64,
+                );
             }
         }));
     });
     engine.handle(Event::Reset);
     engine.handle(note(36));
-    engine.render(&last, &mut [Bus { left: &mut left, right: &mut right }], 0..64);
+    engine.render(
+        &last,
+        &mut [Bus {
+            left: &mut left,
+            right: &mut right,
+        }],
+        0..64,
+    );
     assert!(left == play(&last, &[(0.0, note(36))], 0.01)[..64]);
 }

@@ -14,21 +14,46 @@ use crate::streams::busy_kit;
 #[test]
 fn every_control_has_its_own_index_and_id() {
     assert!(Control::all().map(Control::index).eq(0..Control::COUNT));
-    assert_eq!(Control::all().map(Control::id).collect::<HashSet<_>>().len(), 1 + 8 + 16 * 27);
-    assert_eq!(Control::Pad { pad: 2, role: Role::ResoTune }.id(), "pad_3_reso_tune");
+    assert_eq!(
+        Control::all()
+            .map(Control::id)
+            .collect::<HashSet<_>>()
+            .len(),
+        1 + 8 + 16 * 27
+    );
+    assert_eq!(
+        Control::Pad {
+            pad: 2,
+            role: Role::ResoTune
+        }
+        .id(),
+        "pad_3_reso_tune"
+    );
 }
 
 #[test]
 fn no_model_hides_a_knob_behind_another_or_behind_the_mixer() {
     for model in Model::all() {
         let mut roles = HashSet::from([Role::Level, Role::Pan, Role::Variation]);
-        assert!(model.knobs().iter().filter_map(|knob| knob.role).all(|role| roles.insert(role)), "{}", model.id());
+        assert!(
+            model
+                .knobs()
+                .iter()
+                .filter_map(|knob| knob.role)
+                .all(|role| roles.insert(role)),
+            "{}",
+            model.id()
+        );
     }
 }
 
 #[test]
 fn a_kit_survives_a_trip_through_the_hosts_positions_to_the_last_bit() {
-    for kit in factory::KITS.iter().map(|known| known.kit()).chain([busy_kit()]) {
+    for kit in factory::KITS
+        .iter()
+        .map(|known| known.kit())
+        .chain([busy_kit()])
+    {
         assert_eq!(kit.with_positions(&Table::of(&kit)), kit);
     }
 }
@@ -50,10 +75,17 @@ fn a_knob_moved_stored_and_moved_back_regains_an_imported_value_beyond_its_range
 #[test]
 fn a_new_model_keeps_the_offsets_and_macros_whose_roles_it_has() {
     let notes = json!([{"note": 46, "offsets": {"decay": 0.5, "tone": 0.1}}]);
-    let mut kit = kit_of(json!([{"name": "", "model": "hat606", "notes": notes, "macros": {"decay": {"decay": 30}, "tone": {"tone": 9}}}]));
+    let mut kit = kit_of(
+        json!([{"name": "", "model": "hat606", "notes": notes, "macros": {"decay": {"decay": 30}, "tone": {"tone": 9}}}]),
+    );
     kit.pads[0].set_sound(Sound::new("kick808".parse().unwrap()));
     let notes = json!([{"note": 46, "offsets": {"decay": 0.5}}]);
-    assert_eq!(kit, kit_of(json!([{"name": "", "model": "kick808", "notes": notes, "macros": {"decay": {"decay": 30}}}])));
+    assert_eq!(
+        kit,
+        kit_of(
+            json!([{"name": "", "model": "kick808", "notes": notes, "macros": {"decay": {"decay": 30}}}])
+        )
+    );
 }
 
 proptest! {

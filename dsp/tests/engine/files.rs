@@ -10,20 +10,34 @@ use crate::streams::busy_kit;
 
 #[test]
 fn every_kit_and_pad_is_read_back_as_it_was_written() {
-    for kit in factory::KITS.iter().map(|known| known.kit()).chain([busy_kit(), Kit::default()]) {
-        assert_eq!(Kit::from_json(kit.to_json().unwrap().as_bytes()).unwrap(), kit);
+    for kit in factory::KITS
+        .iter()
+        .map(|known| known.kit())
+        .chain([busy_kit(), Kit::default()])
+    {
+        assert_eq!(
+            Kit::from_json(kit.to_json().unwrap().as_bytes()).unwrap(),
+            kit
+        );
         for pad in kit.pads {
-            assert_eq!(Pad::from_json(pad.to_json().unwrap().as_bytes()).unwrap(), pad);
+            assert_eq!(
+                Pad::from_json(pad.to_json().unwrap().as_bytes()).unwrap(),
+                pad
+            );
         }
     }
 }
 
 #[test]
 fn every_file_in_the_presets_folder_is_a_factory_kit_of_that_name() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../presets/kits")).unwrap();
+    let folder =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../presets/kits")).unwrap();
     for path in folder.map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        assert_eq!(factory::kit_named(name).map(|kit| kit.name).as_deref(), Some(name));
+        assert_eq!(
+            factory::kit_named(name).map(|kit| kit.name).as_deref(),
+            Some(name)
+        );
     }
 }
 
@@ -35,7 +49,10 @@ fn a_kit_holds_an_imported_drum_whole() {
     let mut kit = Kit::default();
     kit.pads[15] = Pad::from_json(drum.to_json().unwrap().as_bytes()).unwrap();
     let reopened = Kit::from_json(kit.to_json().unwrap().as_bytes()).unwrap();
-    assert_eq!(reopened.pads[15].sound.as_ref().unwrap().exported(), Some(drum));
+    assert_eq!(
+        reopened.pads[15].sound.as_ref().unwrap().exported(),
+        Some(drum)
+    );
 }
 
 #[test]
@@ -50,28 +67,77 @@ fn a_kit_as_people_type_it_equals_the_clean_one() {
 #[test]
 fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
     for (fields, expected) in [
-        (json!({"model": "kick707"}), ["pads[1].model", "kick707", "kick808"]),
-        (json!({"model": null, "knobs": {"tune": 1}}), ["pads[1].model", "missing", "knobs"]),
+        (
+            json!({"model": "kick707"}),
+            ["pads[1].model", "kick707", "kick808"],
+        ),
+        (
+            json!({"model": null, "knobs": {"tune": 1}}),
+            ["pads[1].model", "missing", "knobs"],
+        ),
         (json!({"levle": -3}), ["pads[1]", "levle", "level"]),
-        (json!({"level": 40}), ["pads[1].level", "40", "-60 to 12 dB"]),
-        (json!({"knobs": {"tune": 55}}), ["pads[1].knobs.tune", "55", "0 to 1"]),
-        (json!({"knobs": {"tune": true}}), ["pads[1].knobs.tune", "true", "0 to 1"]),
-        (json!({"knobs": {"pitch": 1}}), ["pads[1].knobs", "pitch", "tune, decay"]),
+        (
+            json!({"level": 40}),
+            ["pads[1].level", "40", "-60 to 12 dB"],
+        ),
+        (
+            json!({"knobs": {"tune": 55}}),
+            ["pads[1].knobs.tune", "55", "0 to 1"],
+        ),
+        (
+            json!({"knobs": {"tune": true}}),
+            ["pads[1].knobs.tune", "true", "0 to 1"],
+        ),
+        (
+            json!({"knobs": {"pitch": 1}}),
+            ["pads[1].knobs", "pitch", "tune, decay"],
+        ),
         (json!({"output": 17}), ["pads[1].output", "17", "1 to 16"]),
-        (json!({"notes": [36, 128]}), ["pads[1].notes[1]", "128", "0 to 127"]),
-        (json!({"notes": [36, {"note": 36}]}), ["pads[1].notes[1]", "36", "twice"]),
-        (json!({"notes": [{"note": 36, "offsets": {"tune": 2}}]}), ["pads[1].notes[0].offsets.tune", "2", "-1 to 1"]),
-        (json!({"keys": {"low": 60, "high": 50, "root": 55}}), ["pads[1].keys.high", "50", "60 to 127"]),
-        (json!({"notes": [1], "keys": {"low": 1, "high": 2, "root": 1}}), ["pads[1].keys", "notes", "both"]),
-        (json!({"macros": {"boom": {}}}), ["pads[1].macros", "boom", "punch"]),
-        (json!({"model": "physical", "macros": {"tone": {"qual": 5}}}), ["pads[1].macros.tone.qual", "cannot", "hit"]),
+        (
+            json!({"notes": [36, 128]}),
+            ["pads[1].notes[1]", "128", "0 to 127"],
+        ),
+        (
+            json!({"notes": [36, {"note": 36}]}),
+            ["pads[1].notes[1]", "36", "twice"],
+        ),
+        (
+            json!({"notes": [{"note": 36, "offsets": {"tune": 2}}]}),
+            ["pads[1].notes[0].offsets.tune", "2", "-1 to 1"],
+        ),
+        (
+            json!({"keys": {"low": 60, "high": 50, "root": 55}}),
+            ["pads[1].keys.high", "50", "60 to 127"],
+        ),
+        (
+            json!({"notes": [1], "keys": {"low": 1, "high": 2, "root": 1}}),
+            ["pads[1].keys", "notes", "both"],
+        ),
+        (
+            json!({"macros": {"boom": {}}}),
+            ["pads[1].macros", "boom", "punch"],
+        ),
+        (
+            json!({"model": "physical", "macros": {"tone": {"qual": 5}}}),
+            ["pads[1].macros.tone.qual", "cannot", "hit"],
+        ),
         (json!({"drum": {}}), ["pads[1].drum", "physical", "kick808"]),
-        (json!({"model": "physical", "drum": {"version": 99}}), ["pads[1].drum", "version", "99"]),
+        (
+            json!({"model": "physical", "drum": {"version": 99}}),
+            ["pads[1].drum", "version", "99"],
+        ),
     ] {
         let mut pad = json!({"model": "kick808"});
-        pad.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        let error = Kit::from_value(&kit_file(json!([null, pad]))).unwrap_err().to_string();
-        assert!(expected.iter().all(|part| error.contains(part)), "{fields}: {error}");
+        pad.as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
+        let error = Kit::from_value(&kit_file(json!([null, pad])))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            expected.iter().all(|part| error.contains(part)),
+            "{fields}: {error}"
+        );
     }
 }
 
@@ -79,7 +145,10 @@ fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
 fn a_file_of_the_wrong_kind_or_version_says_so() {
     for (file, expected) in [
         (json!({"format": "batterhead-kit", "version": 2}), "not 2"),
-        (json!({"format": "batterhead-pad", "version": 1}), "a pad file"),
+        (
+            json!({"format": "batterhead-pad", "version": 1}),
+            "a pad file",
+        ),
         (json!({"format": "hydrogen", "version": 1}), "hydrogen"),
         (json!({"pads": []}), "format"),
         (kit_file(json!(vec![Value::Null; 17])), "holds 16"),
@@ -92,11 +161,22 @@ fn a_file_of_the_wrong_kind_or_version_says_so() {
 /// A JSON pointer to everything in a value.
 fn pointers(value: &Value, here: String) -> Vec<String> {
     let children = match value {
-        Value::Array(items) => Vec::from_iter(items.iter().enumerate().map(|(index, item)| (index.to_string(), item))),
-        Value::Object(fields) => Vec::from_iter(fields.iter().map(|(key, item)| (key.clone(), item))),
+        Value::Array(items) => Vec::from_iter(
+            items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| (index.to_string(), item)),
+        ),
+        Value::Object(fields) => {
+            Vec::from_iter(fields.iter().map(|(key, item)| (key.clone(), item)))
+        }
         _ => Vec::new(),
     };
-    children.into_iter().flat_map(|(step, item)| pointers(item, format!("{here}/{step}"))).chain([here.clone()]).collect()
+    children
+        .into_iter()
+        .flat_map(|(step, item)| pointers(item, format!("{here}/{step}")))
+        .chain([here.clone()])
+        .collect()
 }
 
 proptest! {

@@ -41,7 +41,11 @@ fn an_old_kits_tail_rings_out_untouched_by_the_new_pads_level() {
     for model in ["kick808", "physical"] {
         let old = kit_with(model, -20.0);
         let mut stage = Stage::new(&old);
-        stage.send(note(36)).wait(0.05).load(&kit_with("hat606", 6.0)).wait(0.45);
+        stage
+            .send(note(36))
+            .wait(0.05)
+            .load(&kit_with("hat606", 6.0))
+            .wait(0.45);
         assert!(stage.left() == one_hit(&old), "{model}");
     }
 }
@@ -53,11 +57,21 @@ fn a_kit_loaded_before_there_is_an_engine_plays_at_every_rate() {
     stage.remote = Remote::new(Kit::default()).unwrap();
     stage.remote.load(kit.clone()).unwrap();
     for rate_hz in [8_000.0, 44_100.0, 384_000.0, RATE_HZ] {
-        (stage.engine, stage.tape) = (stage.remote.engine(rate_hz).unwrap(), vec![Default::default()]);
-        assert!(peak(stage.send(note(36)).wait(0.5).left()) > 0.05, "{rate_hz} Hz");
+        (stage.engine, stage.tape) = (
+            stage.remote.engine(rate_hz).unwrap(),
+            vec![Default::default()],
+        );
+        assert!(
+            peak(stage.send(note(36)).wait(0.5).left()) > 0.05,
+            "{rate_hz} Hz"
+        );
     }
     assert!(stage.left() == one_hit(&kit));
-    assert!([0.0, 7_999.0, 1e6, f64::NAN].iter().all(|&rate_hz| stage.remote.engine(rate_hz).is_err()));
+    assert!(
+        [0.0, 7_999.0, 1e6, f64::NAN]
+            .iter()
+            .all(|&rate_hz| stage.remote.engine(rate_hz).is_err())
+    );
 }
 
 #[test]
@@ -70,15 +84,30 @@ fn an_audition_plays_a_pad_that_has_no_notes_and_moves_its_meters() {
     let remote = &stage.remote;
     assert!(heard > 0.05);
     assert_eq!([remote.hit_count(0), remote.hit_count(1)], [0, 1]);
-    assert_eq!([remote.take_pad_peak(0), remote.take_pad_peak(1), remote.take_pad_peak(1)], [0.0, heard, 0.0]);
+    assert_eq!(
+        [
+            remote.take_pad_peak(0),
+            remote.take_pad_peak(1),
+            remote.take_pad_peak(1)
+        ],
+        [0.0, heard, 0.0]
+    );
     assert_eq!(remote.take_output_peak(), heard);
 }
 
 #[test]
 fn midi_learn_sees_a_note_that_no_pad_takes() {
     let mut stage = Stage::new(&Kit::default());
-    assert!(is_silent(stage.send(Event::note(3, 99, 1)).wait(0.01).left()));
-    assert_eq!(stage.remote.take_last_note(), Some(ReceivedNote { key: 99, channel: 3 }));
+    assert!(is_silent(
+        stage.send(Event::note(3, 99, 1)).wait(0.01).left()
+    ));
+    assert_eq!(
+        stage.remote.take_last_note(),
+        Some(ReceivedNote {
+            key: 99,
+            channel: 3
+        })
+    );
     assert_eq!(stage.remote.take_last_note(), None);
 }
 

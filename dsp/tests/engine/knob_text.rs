@@ -38,7 +38,10 @@ fn values_are_read_as_people_type_them() {
     }
     for text in ["", "loud", "NaN", "inf", "1e999", "1,250", "3 Hz", "1.2.3"] {
         let error = physical("b.tune").parse(text).unwrap_err().to_string();
-        assert!(error.contains(text) && error.contains("300 to 3500 N/m"), "{error}");
+        assert!(
+            error.contains(text) && error.contains("300 to 3500 N/m"),
+            "{error}"
+        );
     }
 }
 

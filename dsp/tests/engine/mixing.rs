@@ -12,7 +12,9 @@ use crate::streams::busy_kit;
 
 /// Nearly a sine, in which any step shows.
 fn long_kick() -> Kit {
-    kit_of(json!([{"model": "kick808", "knobs": {"decay": 1, "drive": 0}, "notes": [36], "level": -12}]))
+    kit_of(
+        json!([{"model": "kick808", "knobs": {"decay": 1, "drive": 0}, "notes": [36], "level": -12}]),
+    )
 }
 
 fn plain_hit() -> Vec<f32> {
@@ -24,18 +26,33 @@ fn level_and_master_are_in_decibels_from_a_hits_first_sample() {
     for (control, value) in [(first_pad(Role::Level), -18.0), (Control::Master, -6.0)] {
         let mut stage = Stage::new(&long_kick());
         stage.send(note(36)).turn(control, value).wait(0.3);
-        let expected = Vec::from_iter(plain_hit().iter().map(|sample| sample * 10_f32.powf(-6.0 / 20.0)));
+        let expected = Vec::from_iter(
+            plain_hit()
+                .iter()
+                .map(|sample| sample * 10_f32.powf(-6.0 / 20.0)),
+        );
         assert!(residual_db(&expected, stage.left()) < -100.0, "{control:?}");
     }
 }
 
 #[test]
 fn level_pan_and_master_glide_on_a_ringing_tail() {
-    for (control, value) in [(first_pad(Role::Level), -60.0), (first_pad(Role::Pan), 100.0), (Control::Master, -60.0)] {
+    for (control, value) in [
+        (first_pad(Role::Level), -60.0),
+        (first_pad(Role::Pan), 100.0),
+        (Control::Master, -60.0),
+    ] {
         let mut stage = Stage::new(&long_kick());
-        stage.send(note(36)).wait(0.104).turn(control, value).wait(0.1);
+        stage
+            .send(note(36))
+            .wait(0.104)
+            .turn(control, value)
+            .wait(0.1);
         let own_step = largest_step(during(&plain_hit(), 0.1, 0.12));
-        assert!(largest_step(during(stage.left(), 0.1, 0.12)) < 1.5 * own_step, "{control:?}");
+        assert!(
+            largest_step(during(stage.left(), 0.1, 0.12)) < 1.5 * own_step,
+            "{control:?}"
+        );
         assert!(is_silent(during(stage.left(), 0.115, 0.2)), "{control:?}");
     }
 }
@@ -44,7 +61,13 @@ fn level_pan_and_master_glide_on_a_ringing_tail() {
 fn pan_keeps_the_power() {
     for pan in [-100.0, -40.0, 75.0] {
         let mut stage = Stage::new(&long_kick());
-        let [left, right] = stage.turn(first_pad(Role::Pan), pan).send(note(36)).wait(0.3).tape[0].each_ref().map(|side| energy(side));
+        let [left, right] = stage
+            .turn(first_pad(Role::Pan), pan)
+            .send(note(36))
+            .wait(0.3)
+            .tape[0]
+            .each_ref()
+            .map(|side| energy(side));
         assert!(((left + right) / energy(&plain_hit()) - 2.0).abs() < 1e-4);
         assert_eq!(left > right, pan < 0.0);
     }
@@ -53,7 +76,9 @@ fn pan_keeps_the_power() {
 #[test]
 fn mute_and_solo_silence_pads() {
     let heard = |first: &str, second: &str| {
-        let kit = kit_of(json!([{"model": "kick808", "notes": [36], first: true}, {"model": "hat606", "notes": [42], second: true}, {"model": "clap909", "notes": [39]}]));
+        let kit = kit_of(
+            json!([{"model": "kick808", "notes": [36], first: true}, {"model": "hat606", "notes": [42], second: true}, {"model": "clap909", "notes": [39]}]),
+        );
         [36, 42, 39].map(|key| !is_silent(&play(&kit, &[(0.0, note(key))], 0.02)))
     };
     assert_eq!(heard("mute", "mute"), [false, false, true]);
@@ -73,23 +98,37 @@ fn separate_outputs_sum_to_the_stereo_mix() {
     let used = Vec::from_iter((0..16).filter(|&bus| !is_silent(&apart[bus][0])));
     assert_eq!(used, [0, 1, 2, 4, 5, 6, 7], "pad 4 is routed to output 2");
     for side in 0..2 {
-        let sum = Vec::from_iter((0..samples(0.24)).map(|index| apart.iter().map(|bus| bus[side][index]).sum::<f32>()));
+        let sum = Vec::from_iter(
+            (0..samples(0.24)).map(|index| apart.iter().map(|bus| bus[side][index]).sum::<f32>()),
+        );
         assert!(residual_db(&stereo[0][side], &sum) < -120.0);
     }
 }
 
 #[test]
 fn the_ceiling_holds_full_scale_and_touches_nothing_below_its_knee() {
-    let at_level = |level_db: f64| Stage::new(&long_kick()).turn(first_pad(Role::Level), level_db).send(note(36)).wait(0.3).left().to_vec();
+    let at_level = |level_db: f64| {
+        Stage::new(&long_kick())
+            .turn(first_pad(Role::Level), level_db)
+            .send(note(36))
+            .wait(0.3)
+            .left()
+            .to_vec()
+    };
     let (clean, hot) = (at_level(-8.0), at_level(12.0));
     assert!(peak(&clean) * 10.0 > 2.0 && (0.99..1.0).contains(&peak(&hot)));
-    let mut below_the_knee = clean.iter().zip(&hot).filter(|(clean, _)| clean.abs() * 10.0 < CEILING_KNEE);
+    let mut below_the_knee = clean
+        .iter()
+        .zip(&hot)
+        .filter(|(clean, _)| clean.abs() * 10.0 < CEILING_KNEE);
     assert!(below_the_knee.all(|(clean, hot)| (clean * 10.0 - hot).abs() < 1e-5));
 }
 
 #[test]
 fn a_notes_level_adds_to_its_pads() {
-    let kit = kit_of(json!([{"model": "kick808", "level": -9, "notes": [35, {"note": 36, "level": -5}]}]));
+    let kit = kit_of(
+        json!([{"model": "kick808", "level": -9, "notes": [35, {"note": 36, "level": -5}]}]),
+    );
     let [plain, lowered] = [35, 36].map(|key| rms_db(&play(&kit, &[(0.0, note(key))], 0.2)));
     assert!((lowered - plain + 5.0).abs() < 1e-3);
 }

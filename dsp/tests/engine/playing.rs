@@ -8,13 +8,17 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::time::{largest_step, length_seconds};
 use serde_json::{Value, json};
 
-use crate::stage::{RATE_HZ, Stage, controller, during, first_pad, is_silent, kit_of, note, play, samples};
+use crate::stage::{
+    RATE_HZ, Stage, controller, during, first_pad, is_silent, kit_of, note, play, samples,
+};
 use crate::streams::busy_kit;
 
 /// A kit of one pad that answers key 36, with some of its fields replaced.
 fn pad(model: &str, fields: Value) -> Kit {
     let mut pad = json!({"model": model, "notes": [36], "level": -12});
-    pad.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    pad.as_object_mut()
+        .unwrap()
+        .extend(fields.as_object().unwrap().clone());
     kit_of(json!([pad]))
 }
 
@@ -23,17 +27,31 @@ fn hit(kit: &Kit, key: u8) -> Vec<f32> {
 }
 
 fn grab(key: u8, pressure: u8) -> Event {
-    Event::Aftertouch { channel: 9, key, pressure }
+    Event::Aftertouch {
+        channel: 9,
+        key,
+        pressure,
+    }
 }
 
 #[test]
 fn a_hit_is_the_knob_plus_the_offset_plus_the_macros_clamped() {
     let fields = json!({"notes": [{"note": 36, "offsets": {"tune": 0.25}}], "macros": {"punch": {"tune": -50}}});
-    for (knob, macro_percent, sum) in [(0.5, 0.0, 0.75), (0.25, 50.0, 0.25), (1.0, -100.0, 1.0), (1.0, 100.0, 0.75)] {
+    for (knob, macro_percent, sum) in [
+        (0.5, 0.0, 0.75),
+        (0.25, 50.0, 0.25),
+        (1.0, -100.0, 1.0),
+        (1.0, 100.0, 0.75),
+    ] {
         let mut stage = Stage::new(&pad("kick808", fields.clone()));
-        stage.turn(first_pad(Role::Tune), knob).turn(Control::Macro(Macro::Punch), macro_percent);
+        stage
+            .turn(first_pad(Role::Tune), knob)
+            .turn(Control::Macro(Macro::Punch), macro_percent);
         let expected = hit(&pad("kick808", json!({"knobs": {"tune": sum}})), 36);
-        assert!(stage.send(note(36)).wait(0.6).left() == expected, "{knob} with the macro at {macro_percent}");
+        assert!(
+            stage.send(note(36)).wait(0.6).left() == expected,
+            "{knob} with the macro at {macro_percent}"
+        );
     }
 }
 
@@ -49,35 +67,56 @@ fn turning_a_knob_never_touches_a_ringing_tail() {
 
 #[test]
 fn a_key_range_plays_pitches_from_its_root() {
-    let kit = pad("kick808", json!({"knobs": {"decay": 1}, "notes": [], "keys": {"low": 22, "high": 48, "root": 36}}));
+    let kit = pad(
+        "kick808",
+        json!({"knobs": {"decay": 1}, "notes": [], "keys": {"low": 22, "high": 48, "root": 36}}),
+    );
     for key in [26, 36, 43, 48] {
         let measured_hz = pitch_hz(during(&hit(&kit, key), 0.35, 0.6), RATE_HZ, 20.0..200.0);
-        assert!((cents(measured_hz, 60.0) - 100.0 * (f64::from(key) - 36.0)).abs() < 20.0, "key {key}: {measured_hz} Hz");
+        assert!(
+            (cents(measured_hz, 60.0) - 100.0 * (f64::from(key) - 36.0)).abs() < 20.0,
+            "key {key}: {measured_hz} Hz"
+        );
     }
     assert!(is_silent(&hit(&kit, 49)));
 }
 
 #[test]
 fn a_physical_pad_is_one_lasting_drum_for_each_pitch() {
-    let kit = pad("physical", json!({"knobs": {"atk.l": 0}, "notes": [35, 36, {"note": 37, "semitones": 5}]}));
+    let kit = pad(
+        "physical",
+        json!({"knobs": {"atk.l": 0}, "notes": [35, 36, {"note": 37, "semitones": 5}]}),
+    );
     let sum_error_db = |second: u8| {
         let together = play(&kit, &[(0.0, note(36)), (0.01, note(second))], 0.6);
         let later = play(&kit, &[(0.01, note(second))], 0.6);
-        residual_db(&together, &Vec::from_iter(hit(&kit, 36).iter().zip(later).map(|(a, b)| a + b)))
+        residual_db(
+            &together,
+            &Vec::from_iter(hit(&kit, 36).iter().zip(later).map(|(a, b)| a + b)),
+        )
     };
     assert!(sum_error_db(37) < -100.0, "two drums simply add");
-    assert!(sum_error_db(35) > -50.0, "one head, struck while it moves, does not");
+    assert!(
+        sum_error_db(35) > -50.0,
+        "one head, struck while it moves, does not"
+    );
 }
 
 #[test]
 fn a_cut_pad_holds_its_level_over_200_repeats_at_any_tempo() {
-    let kit = pad("kick808", json!({"retrigger": "cut", "knobs": {"decay": 1}}));
+    let kit = pad(
+        "kick808",
+        json!({"retrigger": "cut", "knobs": {"decay": 1}}),
+    );
     for gap in [1009, 2400, 4517, 6000] {
         let mut stage = Stage::new(&kit);
         (0..200).for_each(|_| _ = stage.send(note(36)).render(gap));
         let peaks = || stage.left().chunks(gap).map(peak);
         let spread_db = 20.0 * (peaks().fold(0.0, f32::max) / peaks().fold(1.0, f32::min)).log10();
-        assert!(spread_db < 0.5, "{spread_db} dB with {gap} samples between hits");
+        assert!(
+            spread_db < 0.5,
+            "{spread_db} dB with {gap} samples between hits"
+        );
     }
 }
 
@@ -85,7 +124,13 @@ fn a_cut_pad_holds_its_level_over_200_repeats_at_any_tempo() {
 fn a_soft_hit_ends_a_loud_one_only_on_a_pad_that_cuts() {
     for model in ["cymbal606", "physical"] {
         let events = [(0.0, note(36)), (0.02, Event::note(9, 36, 5))];
-        let [ring, cut] = ["ring", "cut"].map(|mode| rms_db(during(&play(&pad(model, json!({"retrigger": mode})), &events, 0.1), 0.03, 0.1)));
+        let [ring, cut] = ["ring", "cut"].map(|mode| {
+            rms_db(during(
+                &play(&pad(model, json!({"retrigger": mode})), &events, 0.1),
+                0.03,
+                0.1,
+            ))
+        });
         assert!(ring - cut > 15.0, "{model}: {ring} and {cut} dB");
     }
 }
@@ -94,56 +139,134 @@ fn a_soft_hit_ends_a_loud_one_only_on_a_pad_that_cuts() {
 fn a_soft_roll_does_not_steal_the_crash_before_it() {
     let kit = pad("cymbal606", json!({"knobs": {"decay": 1}}));
     let roll = (1..10).map(|count| (0.04 * f64::from(count), Event::note(9, 36, 3)));
-    let played = play(&kit, &Vec::from_iter([(0.0, note(36))].into_iter().chain(roll)), 0.6);
-    assert!(residual_db(during(&hit(&kit, 36), 0.45, 0.6), during(&played, 0.45, 0.6)) < -10.0);
+    let played = play(
+        &kit,
+        &Vec::from_iter([(0.0, note(36))].into_iter().chain(roll)),
+        0.6,
+    );
+    assert!(
+        residual_db(
+            during(&hit(&kit, 36), 0.45, 0.6),
+            during(&played, 0.45, 0.6)
+        ) < -10.0
+    );
 }
 
 #[test]
 fn closed_hats_stop_open_ones_in_every_factory_kit_that_has_hats() {
-    let has_hats = |kit: &Kit| kit.pads.iter().any(|pad| pad.trigger(Note::Key(46)).is_some_and(|open| open.pedal));
-    let kits = Vec::from_iter(factory::KITS.iter().map(|known| known.kit()).filter(has_hats));
+    let has_hats = |kit: &Kit| {
+        kit.pads
+            .iter()
+            .any(|pad| pad.trigger(Note::Key(46)).is_some_and(|open| open.pedal))
+    };
+    let kits = Vec::from_iter(
+        factory::KITS
+            .iter()
+            .map(|known| known.kit())
+            .filter(has_hats),
+    );
     assert!(!kits.is_empty());
-    for (kit, open, closed) in kits.iter().flat_map(|kit| [(kit, 46, 42), (kit, 46, 44), (kit, 26, 22), (kit, 26, 42), (kit, 46, 22)]) {
-        let stopped = play(kit, &[(0.0, note(open)), (0.05, Event::note(9, closed, 1))], 0.3);
-        let fall_db = rms_db(during(&hit(kit, open), 0.06, 0.3)) - rms_db(during(&stopped, 0.06, 0.3));
-        assert!(fall_db > 25.0, "{}: {closed} takes {fall_db} dB off {open}", kit.name);
+    for (kit, open, closed) in kits.iter().flat_map(|kit| {
+        [
+            (kit, 46, 42),
+            (kit, 46, 44),
+            (kit, 26, 22),
+            (kit, 26, 42),
+            (kit, 46, 22),
+        ]
+    }) {
+        let stopped = play(
+            kit,
+            &[(0.0, note(open)), (0.05, Event::note(9, closed, 1))],
+            0.3,
+        );
+        let fall_db =
+            rms_db(during(&hit(kit, open), 0.06, 0.3)) - rms_db(during(&stopped, 0.06, 0.3));
+        assert!(
+            fall_db > 25.0,
+            "{}: {closed} takes {fall_db} dB off {open}",
+            kit.name
+        );
     }
 }
 
 #[test]
 fn of_two_hats_on_one_sample_the_open_one_plays_alone() {
     for keys in [[42, 46], [46, 42], [46, 44], [22, 46]] {
-        assert!(play(&busy_kit(), &keys.map(|key| (0.0, note(key))), 0.6) == hit(&busy_kit(), 46), "{keys:?}");
+        assert!(
+            play(&busy_kit(), &keys.map(|key| (0.0, note(key))), 0.6) == hit(&busy_kit(), 46),
+            "{keys:?}"
+        );
     }
 }
 
 #[test]
 fn a_doubled_note_is_one_hit_at_the_higher_velocity() {
-    assert!(play(&busy_kit(), &[(0.0, note(41)), (0.0, Event::note(9, 41, 20))], 0.6) == hit(&busy_kit(), 41));
+    assert!(
+        play(
+            &busy_kit(),
+            &[(0.0, note(41)), (0.0, Event::note(9, 41, 20))],
+            0.6
+        ) == hit(&busy_kit(), 41)
+    );
 }
 
 fn open_hat_seconds(pedal: u8, pedal_closed: u8) -> f64 {
     let mut stage = Stage::new(&busy_kit());
-    stage.remote.set_settings(Settings { pedal_closed, ..Settings::default() });
-    length_seconds(stage.send(controller(4, pedal)).send(note(46)).wait(1.0).left(), RATE_HZ, 40.0)
+    stage.remote.set_settings(Settings {
+        pedal_closed,
+        ..Settings::default()
+    });
+    length_seconds(
+        stage
+            .send(controller(4, pedal))
+            .send(note(46))
+            .wait(1.0)
+            .left(),
+        RATE_HZ,
+        40.0,
+    )
 }
 
 #[test]
 fn the_pedal_sets_how_open_a_hit_is_up_to_its_closed_point() {
     let lengths = [0, 30, 60, 90].map(|pedal| open_hat_seconds(pedal, 90));
-    assert!(lengths.windows(2).all(|pair| pair[1] < 0.7 * pair[0]), "{lengths:?}");
-    assert_eq!([open_hat_seconds(127, 90), open_hat_seconds(127, 127), open_hat_seconds(45, 45)], [lengths[3]; 3]);
+    assert!(
+        lengths.windows(2).all(|pair| pair[1] < 0.7 * pair[0]),
+        "{lengths:?}"
+    );
+    assert_eq!(
+        [
+            open_hat_seconds(127, 90),
+            open_hat_seconds(127, 127),
+            open_hat_seconds(45, 45)
+        ],
+        [lengths[3]; 3]
+    );
 }
 
 #[test]
 fn closing_the_pedal_damps_a_ringing_hat_and_opening_it_brings_nothing_back() {
     let tail_db = |pedal: u8| {
-        let events = [(0.0, note(46)), (0.05, controller(4, pedal)), (0.12, controller(4, 0))];
+        let events = [
+            (0.0, note(46)),
+            (0.05, controller(4, pedal)),
+            (0.12, controller(4, 0)),
+        ];
         rms_db(during(&play(&busy_kit(), &events, 0.3), 0.15, 0.3))
     };
     let [open, half, closed] = [0, 50, 90].map(tail_db);
-    assert!((3.0..20.0).contains(&(open - half)) && open - closed > 50.0, "{open}, {half}, {closed} dB");
-    assert!(play(&busy_kit(), &[(0.0, note(41)), (0.05, controller(4, 90))], 0.6) == hit(&busy_kit(), 41));
+    assert!(
+        (3.0..20.0).contains(&(open - half)) && open - closed > 50.0,
+        "{open}, {half}, {closed} dB"
+    );
+    assert!(
+        play(
+            &busy_kit(),
+            &[(0.0, note(41)), (0.05, controller(4, 90))],
+            0.6
+        ) == hit(&busy_kit(), 41)
+    );
 }
 
 #[test]
@@ -153,8 +276,15 @@ fn a_position_controller_moves_the_stick_outwards_on_its_own_pads() {
         let after = |event| play(&kit, &[(0.0, event), (0.0, note(36))], 0.6);
         let near_the_rim = 0.85 * kit.knob(first_pad(Role::HitRadius)).unwrap().max;
         let expected = hit(&pad(model, json!({"knobs": {knob: near_the_rim}})), 36);
-        assert!(residual_db(&expected, &after(controller(16, 127))) < -80.0, "{model}");
-        assert!(after(controller(16, 0)) == hit(&kit, 36) && after(controller(18, 127)) == hit(&kit, 36), "{model}");
+        assert!(
+            residual_db(&expected, &after(controller(16, 127))) < -80.0,
+            "{model}"
+        );
+        assert!(
+            after(controller(16, 0)) == hit(&kit, 36)
+                && after(controller(18, 127)) == hit(&kit, 36),
+            "{model}"
+        );
     }
 }
 
@@ -163,13 +293,32 @@ fn grabs_chokes_and_all_sound_off_fade_without_a_click() {
     let choke = |channel, key| Event::Choke { channel, key };
     for model in ["kick808", "physical"] {
         let kit = pad(model, json!({"notes": [35, 36]}));
-        let (free, after) = (hit(&kit, 36), |event| play(&kit, &[(0.0, note(36)), (0.104, event)], 0.6));
-        for stop in [grab(36, 127), grab(35, 127), choke(Some(9), Some(36)), choke(None, Some(36)), choke(None, None), controller(120, 0), Event::AllSoundOff] {
+        let (free, after) = (hit(&kit, 36), |event| {
+            play(&kit, &[(0.0, note(36)), (0.104, event)], 0.6)
+        });
+        for stop in [
+            grab(36, 127),
+            grab(35, 127),
+            choke(Some(9), Some(36)),
+            choke(None, Some(36)),
+            choke(None, None),
+            controller(120, 0),
+            Event::AllSoundOff,
+        ] {
             let stopped = after(stop);
             assert!(is_silent(during(&stopped, 0.113, 0.6)), "{model}: {stop:?}");
-            assert!(largest_step(during(&stopped, 0.1, 0.12)) < 1.5 * largest_step(during(&free, 0.1, 0.12)), "{model}: {stop:?}");
+            assert!(
+                largest_step(during(&stopped, 0.1, 0.12))
+                    < 1.5 * largest_step(during(&free, 0.1, 0.12)),
+                "{model}: {stop:?}"
+            );
         }
-        for harmless in [grab(36, 0), grab(49, 127), choke(None, Some(49)), controller(123, 0)] {
+        for harmless in [
+            grab(36, 0),
+            grab(49, 127),
+            choke(None, Some(49)),
+            controller(123, 0),
+        ] {
             assert!(after(harmless) == free, "{model}: {harmless:?}");
         }
     }
@@ -177,20 +326,39 @@ fn grabs_chokes_and_all_sound_off_fade_without_a_click() {
 
 #[test]
 fn the_roland_map_reaches_articulations_or_their_stand_ins() {
-    let kit = kit_of(json!([{"model": "tom808", "notes": [38, 40, 42, 43, 47, 48, 49, 50, 55, "mid-tom-rim"]}]));
+    let kit = kit_of(
+        json!([{"model": "tom808", "notes": [38, 40, 42, 43, 47, 48, 49, 50, 55, "mid-tom-rim"]}]),
+    );
     let notes = |map| [22, 40, 47, 50, 55, 58, 52].map(|key| kit.note_for(map, key));
     let key = |key| Some(Note::Key(key));
-    assert_eq!(notes(NoteMap::Gm), [key(42), key(40), key(47), key(50), key(55), None, None]);
+    assert_eq!(
+        notes(NoteMap::Gm),
+        [key(42), key(40), key(47), key(50), key(55), None, None]
+    );
     let rim = Some(Note::Articulation(Articulation::MidTomRim));
-    assert_eq!(notes(NoteMap::Roland), [key(42), key(38), rim, key(48), key(49), key(43), None]);
-    assert_eq!(busy_kit().note_for(NoteMap::Roland, 55), key(55), "a pitch stays a pitch");
+    assert_eq!(
+        notes(NoteMap::Roland),
+        [key(42), key(38), rim, key(48), key(49), key(43), None]
+    );
+    assert_eq!(
+        busy_kit().note_for(NoteMap::Roland, 55),
+        key(55),
+        "a pitch stays a pitch"
+    );
 }
 
 #[test]
 fn the_channel_filter_keeps_out_notes_and_controllers() {
     let mut stage = Stage::new(&busy_kit());
-    stage.remote.set_settings(Settings { channel: Some(9), ..Settings::default() });
-    stage.send(Event::note(0, 36, 127)).send(Event::Controller { channel: 0, number: 4, value: 90 });
+    stage.remote.set_settings(Settings {
+        channel: Some(9),
+        ..Settings::default()
+    });
+    stage.send(Event::note(0, 36, 127)).send(Event::Controller {
+        channel: 0,
+        number: 4,
+        value: 90,
+    });
     assert!(stage.send(note(46)).wait(0.6).left() == hit(&busy_kit(), 46));
 }
 
@@ -199,14 +367,27 @@ fn midi_messages_that_mean_nothing_to_a_drum_are_dropped() {
     assert_eq!(Event::from_midi(&[0x99, 36, 100]), Some(note(36)));
     assert_eq!(Event::from_midi(&[0xB9, 4, 90]), Some(controller(4, 90)));
     assert_eq!(Event::from_midi(&[0xA9, 49, 127]), Some(grab(49, 127)));
-    for message in [&[0x99, 36, 0][..], &[0x89, 36, 64], &[0xC9, 5], &[0x99, 200, 1], &[0xF8], &[]] {
+    for message in [
+        &[0x99, 36, 0][..],
+        &[0x89, 36, 64],
+        &[0xC9, 5],
+        &[0x99, 200, 1],
+        &[0xF8],
+        &[],
+    ] {
         assert_eq!(Event::from_midi(message), None, "{message:?}");
     }
 }
 
 #[test]
 fn the_velocity_curve_bends_soft_hits_and_keeps_the_hardest() {
-    let level_db = |curve: i32, velocity| rms_db(&play(&pad("kick808", json!({"velocityCurve": curve})), &[(0.0, Event::note(9, 36, velocity))], 0.1));
+    let level_db = |curve: i32, velocity| {
+        rms_db(&play(
+            &pad("kick808", json!({"velocityCurve": curve})),
+            &[(0.0, Event::note(9, 36, velocity))],
+            0.1,
+        ))
+    };
     assert!(level_db(-50, 40) + 3.0 < level_db(0, 40) && level_db(0, 40) + 3.0 < level_db(50, 40));
     assert_eq!(level_db(-100, 127), level_db(100, 127));
 }
@@ -214,12 +395,29 @@ fn the_velocity_curve_bends_soft_hits_and_keeps_the_hardest() {
 #[test]
 fn variation_makes_repeats_differ_a_little() {
     let repeats = |variation: i32| {
-        let mut stage = Stage::new(&pad("physical", json!({"variation": variation, "knobs": {"atk.l": 0}})));
-        (0..12).for_each(|_| _ = stage.send(note(36)).wait(0.09).send(Event::AllSoundOff).wait(0.01));
+        let mut stage = Stage::new(&pad(
+            "physical",
+            json!({"variation": variation, "knobs": {"atk.l": 0}}),
+        ));
+        (0..12).for_each(|_| {
+            _ = stage
+                .send(note(36))
+                .wait(0.09)
+                .send(Event::AllSoundOff)
+                .wait(0.01)
+        });
         Vec::from_iter(stage.left().chunks(samples(0.1)).map(<[f32]>::to_vec))
     };
     let (plain, varied) = (repeats(0), repeats(100));
     assert!(plain.iter().all(|repeat| *repeat == plain[0]));
-    assert!(varied.windows(2).all(|pair| residual_db(&pair[0], &pair[1]) > -30.0));
-    assert!(varied.iter().all(|repeat| (rms_db(repeat) - rms_db(&plain[0])).abs() < 3.5));
+    assert!(
+        varied
+            .windows(2)
+            .all(|pair| residual_db(&pair[0], &pair[1]) > -30.0)
+    );
+    assert!(
+        varied
+            .iter()
+            .all(|repeat| (rms_db(repeat) - rms_db(&plain[0])).abs() < 3.5)
+    );
 }

@@ -11,7 +11,12 @@ pub const RATE_HZ: f64 = 48_000.0;
 
 /// The same cases on every run.
 pub fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn samples(seconds: f64) -> usize {
@@ -35,7 +40,11 @@ pub fn note(key: u8) -> Event {
 }
 
 pub fn controller(number: u8, value: u8) -> Event {
-    Event::Controller { channel: 9, number, value }
+    Event::Controller {
+        channel: 9,
+        number,
+        value,
+    }
 }
 
 pub fn first_pad(role: Role) -> Control {
@@ -48,7 +57,11 @@ pub struct Table(pub Vec<f32>);
 
 impl Table {
     pub fn of(kit: &Kit) -> Self {
-        Self(Control::all().map(|control| kit.position(control)).collect())
+        Self(
+            Control::all()
+                .map(|control| kit.position(control))
+                .collect(),
+        )
     }
 }
 
@@ -75,7 +88,13 @@ impl Stage {
     pub fn with_buses(kit: &Kit, buses: usize) -> Self {
         let remote = Remote::new(kit.clone()).unwrap();
         let engine = remote.engine(RATE_HZ).unwrap();
-        Self { remote, engine, table: Table::of(kit), block: 256, tape: vec![Default::default(); buses] }
+        Self {
+            remote,
+            engine,
+            table: Table::of(kit),
+            block: 256,
+            tape: vec![Default::default(); buses],
+        }
     }
 
     pub fn send(&mut self, event: Event) -> &mut Self {
@@ -85,7 +104,8 @@ impl Stage {
 
     /// Automates a control, in its knob's unit.
     pub fn turn(&mut self, control: Control, value: f64) -> &mut Self {
-        self.table.0[control.index()] = self.remote.kit().knob(control).unwrap().position_of(value) as f32;
+        self.table.0[control.index()] =
+            self.remote.kit().knob(control).unwrap().position_of(value) as f32;
         self
     }
 
@@ -103,8 +123,15 @@ impl Stage {
     pub fn render(&mut self, length: usize) -> &mut Self {
         let mut start = self.left().len();
         let end = start + length;
-        self.tape.iter_mut().flatten().for_each(|side| side.resize(end, f32::NAN));
-        let mut buses = Vec::from_iter(self.tape.iter_mut().map(|[left, right]| Bus { left, right }));
+        self.tape
+            .iter_mut()
+            .flatten()
+            .for_each(|side| side.resize(end, f32::NAN));
+        let mut buses = Vec::from_iter(
+            self.tape
+                .iter_mut()
+                .map(|[left, right]| Bus { left, right }),
+        );
         while start < end {
             let stop = end.min((start + 1).next_multiple_of(self.block));
             self.engine.render(&self.table, &mut buses, start..stop);
@@ -124,7 +151,10 @@ pub fn play(kit: &Kit, events: &[(f64, Event)], seconds: f64) -> Vec<f32> {
     for &(at, event) in events {
         stage.render(samples(at) - stage.left().len()).send(event);
     }
-    stage.render(samples(seconds) - stage.left().len()).left().to_vec()
+    stage
+        .render(samples(seconds) - stage.left().len())
+        .left()
+        .to_vec()
 }
 
 pub fn is_silent(samples: &[f32]) -> bool {

@@ -10,7 +10,10 @@ use crate::stage::{RATE_HZ, Stage, Table, cases, controller, is_silent, note, pl
 use crate::streams::{Step, busy_kit, performance};
 
 fn tape_at_block_size(steps: &[Step], block: usize) -> Vec<[Vec<f32>; 2]> {
-    let mut stage = Stage { block, ..Stage::with_buses(&busy_kit(), 2) };
+    let mut stage = Stage {
+        block,
+        ..Stage::with_buses(&busy_kit(), 2)
+    };
     stage.perform(steps).wait(0.1);
     stage.tape
 }
@@ -46,12 +49,25 @@ proptest! {
 #[test]
 fn stealing_from_full_pools_is_the_same_at_any_block_size() {
     // First faster than fades can finish, then slowly enough for voices to fall asleep in between.
-    let hit = |count: usize, gap: usize| [Step::Send(Event::note(9, 50 + (count * 7 % 78) as u8, 20 + (count * 31 % 100) as u8)), Step::Wait(gap)];
-    let steps = Vec::from_iter((0..500).flat_map(|count| hit(count, if count < 250 { 3 } else { 701 })));
+    let hit = |count: usize, gap: usize| {
+        [
+            Step::Send(Event::note(
+                9,
+                50 + (count * 7 % 78) as u8,
+                20 + (count * 31 % 100) as u8,
+            )),
+            Step::Wait(gap),
+        ]
+    };
+    let steps =
+        Vec::from_iter((0..500).flat_map(|count| hit(count, if count < 250 { 3 } else { 701 })));
     let reference = tape_at_block_size(&steps, 64);
     assert!(!is_silent(&reference[0][0]));
     for block in [1, 37, 4096] {
-        assert!(tape_at_block_size(&steps, block) == reference, "at block size {block}");
+        assert!(
+            tape_at_block_size(&steps, block) == reference,
+            "at block size {block}"
+        );
     }
 }
 
@@ -59,8 +75,16 @@ fn stealing_from_full_pools_is_the_same_at_any_block_size() {
 fn a_hit_starts_on_its_own_sample() {
     for key in [36, 38, 42, 41] {
         let at_once = play(&busy_kit(), &[(0.0, note(key))], 0.1);
-        let later = Stage::new(&busy_kit()).render(1001).send(note(key)).wait(0.1).left().to_vec();
-        assert!(is_silent(&later[..1001]) && !is_silent(&later[1001..1005]), "key {key}");
+        let later = Stage::new(&busy_kit())
+            .render(1001)
+            .send(note(key))
+            .wait(0.1)
+            .left()
+            .to_vec();
+        assert!(
+            is_silent(&later[..1001]) && !is_silent(&later[1001..1005]),
+            "key {key}"
+        );
         assert!(later[1001..] == at_once, "key {key}");
     }
 }
@@ -74,7 +98,12 @@ fn a_controller_on_a_notes_sample_comes_first() {
 
 #[test]
 fn hits_differ_until_the_transport_starts_again() {
-    let events = [(0.0, note(38)), (1.0, note(38)), (2.0, Event::TransportStart), (2.0, note(38))];
+    let events = [
+        (0.0, note(38)),
+        (1.0, note(38)),
+        (2.0, Event::TransportStart),
+        (2.0, note(38)),
+    ];
     let played = play(&busy_kit(), &events, 3.0);
     let hits = Vec::from_iter(played.chunks(samples(1.0)));
     assert!(hits[0] != hits[1] && hits[0] == hits[2]);
@@ -88,7 +117,14 @@ fn empty_and_oversized_ranges_do_no_harm() {
     engine.handle(note(36));
     engine.render(&kit, &mut [], 0..64);
     for (start, end) in [(0, 0), (30, 10), (500, 600), (0, usize::MAX)] {
-        engine.render(&kit, &mut [Bus { left: &mut left, right: &mut right }], start..end);
+        engine.render(
+            &kit,
+            &mut [Bus {
+                left: &mut left,
+                right: &mut right,
+            }],
+            start..end,
+        );
     }
     assert!(left[..48] == play(&kit, &[(0.0, note(36))], 0.001) && left[48..] == [9.0; 16]);
 }
@@ -97,11 +133,25 @@ fn empty_and_oversized_ranges_do_no_harm() {
 fn the_engine_loops_the_groove_as_its_notes_would_play() {
     let kit = factory::default_kit();
     let length = groove::length(RATE_HZ);
-    let passes = [0, length].into_iter().flat_map(|start| groove::notes(RATE_HZ).map(move |note| (start + note.sample, note)));
-    let events = passes.map(|(sample, note)| (sample as f64 / RATE_HZ, Event::note(9, note.key, note.velocity)));
-    let expected = play(&kit, &Vec::from_iter(events.take_while(|&(seconds, _)| seconds < 9.0)), 9.0);
+    let passes = [0, length]
+        .into_iter()
+        .flat_map(|start| groove::notes(RATE_HZ).map(move |note| (start + note.sample, note)));
+    let events = passes.map(|(sample, note)| {
+        (
+            sample as f64 / RATE_HZ,
+            Event::note(9, note.key, note.velocity),
+        )
+    });
+    let expected = play(
+        &kit,
+        &Vec::from_iter(events.take_while(|&(seconds, _)| seconds < 9.0)),
+        9.0,
+    );
 
-    let mut stage = Stage { block: 37, ..Stage::new(&kit) };
+    let mut stage = Stage {
+        block: 37,
+        ..Stage::new(&kit)
+    };
     stage.remote.set_groove_playing(true);
     assert!(stage.wait(9.0).left() == expected);
     stage.remote.set_groove_playing(false);

@@ -63,42 +63,73 @@ impl Export<'_> {
     /// Renders and writes everything, telling `progress` the frames done so far. No file appears
     /// until all are complete. `survey` is that of [`Self::survey`].
     pub fn write(&self, survey: &Survey, progress: impl FnMut(u64)) -> Result<Outcome, Error> {
-        self.format.check_length(STEREO, survey.last_sample).about(self.mix)?;
+        self.format
+            .check_length(STEREO, survey.last_sample)
+            .about(self.mix)?;
         let Some(folder) = self.stems else {
             return self.write_files(survey, Vec::new(), progress);
         };
         let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
         fs::create_dir_all(folder).about(folder)?;
-        let stem = |pad: usize| Stem { pad, path: folder.join(files::pad_file_stem(pad, &self.kit.pads[pad].name) + ".wav") };
-        let stems = (0..PAD_COUNT).filter(|&pad| survey.pads[pad]).map(stem).collect();
+        let stem = |pad: usize| Stem {
+            pad,
+            path: folder.join(files::pad_file_stem(pad, &self.kit.pads[pad].name) + ".wav"),
+        };
+        let stems = (0..PAD_COUNT)
+            .filter(|&pad| survey.pads[pad])
+            .map(stem)
+            .collect();
         self.write_files(survey, stems, progress).inspect_err(|_| {
             // Only empty folders go, and the first error is the one worth telling.
-            new_folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+            new_folders
+                .iter()
+                .for_each(|folder| _ = fs::remove_dir(folder));
         })
     }
 
-    fn write_files(&self, survey: &Survey, stems: Vec<Stem>, mut progress: impl FnMut(u64)) -> Result<Outcome, Error> {
-        stems.iter().try_for_each(|stem| files::keep_apart(self.mix, &stem.path, "a stem"))?;
+    fn write_files(
+        &self,
+        survey: &Survey,
+        stems: Vec<Stem>,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Outcome, Error> {
+        stems
+            .iter()
+            .try_for_each(|stem| files::keep_apart(self.mix, &stem.path, "a stem"))?;
         let paths = iter::once(self.mix).chain(stems.iter().map(|stem| stem.path.as_path()));
-        let mut writers = paths.map(|path| Writer::create(path, self.format, STEREO)).collect::<Result<Vec<_>, _>>()?;
+        let mut writers = paths
+            .map(|path| Writer::create(path, self.format, STEREO))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut mix = self.player(self.kit.clone(), 1)?;
         // The stems have an engine of their own, so that asking for them changes no bit of the mix.
-        let mut apart = (!stems.is_empty()).then(|| self.player(with_own_outputs(self.kit), PAD_COUNT)).transpose()?;
+        let mut apart = (!stems.is_empty())
+            .then(|| self.player(with_own_outputs(self.kit), PAD_COUNT))
+            .transpose()?;
 
         let mut written = 0;
         while mix.position() <= survey.last_sample || mix.is_sounding() {
             let start = mix.position();
             let buses = apart.as_mut().map_or(&[][..], Player::next_block);
-            let blocks = iter::once(&mix.next_block()[0]).chain(stems.iter().map(|stem| &buses[stem.pad]));
+            let blocks =
+                iter::once(&mix.next_block()[0]).chain(stems.iter().map(|stem| &buses[stem.pad]));
             // Silence is held back until sound follows it, so the files end where the tail does.
-            let frames = blocks.clone().map(Stereo::sounding_frames).max().unwrap_or(0);
+            let frames = blocks
+                .clone()
+                .map(Stereo::sounding_frames)
+                .max()
+                .unwrap_or(0);
             if frames > 0 {
                 let held_back = (start - written) as usize * usize::from(STEREO);
                 written = start + frames as u64;
                 self.format.check_length(STEREO, written).about(self.mix)?;
                 for (writer, block) in writers.iter_mut().zip(blocks) {
                     writer.write(iter::repeat_n(0.0, held_back))?;
-                    writer.write(block.left[..frames].iter().zip(&block.right).flat_map(|(&left, &right)| [left, right]))?;
+                    writer.write(
+                        block.left[..frames]
+                            .iter()
+                            .zip(&block.right)
+                            .flat_map(|(&left, &right)| [left, right]),
+                    )?;
                 }
             }
             progress(mix.position());
@@ -106,14 +137,29 @@ impl Export<'_> {
         if written == 0 {
             return Err(Cause::Silent).about(self.mix);
         }
-        let complete = writers.into_iter().map(Writer::finish).collect::<Result<Vec<_>, _>>()?;
-        complete.into_iter().rev().try_for_each(|file| file.commit())?;
-        Ok(Outcome { frames: written, peak: mix.take_peak(), stems: stems.into_iter().map(|stem| stem.path).collect() })
+        let complete = writers
+            .into_iter()
+            .map(Writer::finish)
+            .collect::<Result<Vec<_>, _>>()?;
+        complete
+            .into_iter()
+            .rev()
+            .try_for_each(|file| file.commit())?;
+        Ok(Outcome {
+            frames: written,
+            peak: mix.take_peak(),
+            stems: stems.into_iter().map(|stem| stem.path).collect(),
+        })
     }
 
     fn player(&self, kit: Kit, buses: usize) -> Result<Player<'_>, Error> {
         let sample_rate_hz = self.sample_rate_hz();
-        let setup = Setup { settings: self.settings, sample_rate_hz, block: self.block, buses };
+        let setup = Setup {
+            settings: self.settings,
+            sample_rate_hz,
+            block: self.block,
+            buses,
+        };
         Player::new(kit, setup, self.song.events(sample_rate_hz)).about(self.mix)
     }
 

@@ -20,7 +20,9 @@ impl Stereo {
     /// The frames up to and including the last one that is not silent.
     pub(super) fn sounding_frames(&self) -> usize {
         let mut frames = self.left.iter().zip(&self.right);
-        frames.rposition(|(&left, &right)| left != 0.0 || right != 0.0).map_or(0, |last| last + 1)
+        frames
+            .rposition(|(&left, &right)| left != 0.0 || right != 0.0)
+            .map_or(0, |last| last + 1)
     }
 }
 
@@ -49,7 +51,11 @@ pub struct Setup {
 
 impl<'a> Player<'a> {
     /// Starts at sample 0. The events must be in order.
-    pub fn new(kit: Kit, setup: Setup, events: Box<dyn Iterator<Item = TimedEvent> + 'a>) -> Result<Self, json::Error> {
+    pub fn new(
+        kit: Kit,
+        setup: Setup,
+        events: Box<dyn Iterator<Item = TimedEvent> + 'a>,
+    ) -> Result<Self, json::Error> {
         let remote = Remote::new(kit.clone())?;
         remote.set_settings(setup.settings);
         let silence = vec![0.0; setup.block.max(1)];
@@ -58,7 +64,13 @@ impl<'a> Player<'a> {
             kit,
             remote,
             events: events.peekable(),
-            buses: vec![Stereo { left: silence.clone(), right: silence }; setup.buses.max(1)],
+            buses: vec![
+                Stereo {
+                    left: silence.clone(),
+                    right: silence
+                };
+                setup.buses.max(1)
+            ],
             position: 0,
         })
     }
@@ -66,7 +78,11 @@ impl<'a> Player<'a> {
     /// Renders the next block of every output.
     pub fn next_block(&mut self) -> &[Stereo] {
         let block = self.buses[0].left.len();
-        let mut buses = Vec::from_iter(self.buses.iter_mut().map(|Stereo { left, right }| Bus { left, right }));
+        let mut buses = Vec::from_iter(
+            self.buses
+                .iter_mut()
+                .map(|Stereo { left, right }| Bus { left, right }),
+        );
         let (start, end) = (self.position, self.position + block as u64);
         let mut rendered = 0;
         while let Some(timed) = self.events.next_if(|timed| timed.sample < end) {

@@ -29,7 +29,9 @@ impl Survey {
         let mut survey = Self::default();
         let mut played = BTreeSet::new();
         for timed in song.events(sample_rate_hz) {
-            let Event::NoteOn { key, .. } = timed.event else { continue };
+            let Event::NoteOn { key, .. } = timed.event else {
+                continue;
+            };
             match notes[usize::from(key)] {
                 _ if !settings.admits(timed.event) => survey.on_other_channels += 1,
                 None => *survey.unanswered.entry(key).or_default() += 1,
@@ -40,7 +42,10 @@ impl Survey {
                 }
             }
         }
-        survey.pads = kit.pads.each_ref().map(|pad| played.iter().any(|&note| pad.trigger(note).is_some()));
+        survey.pads = kit
+            .pads
+            .each_ref()
+            .map(|pad| played.iter().any(|&note| pad.trigger(note).is_some()));
         survey
     }
 }

@@ -48,18 +48,28 @@ impl Song {
     /// Every event that means something to a drum, in order, each at its nearest sample.
     pub fn events(&self, sample_rate_hz: f64) -> Box<dyn Iterator<Item = TimedEvent> + '_> {
         match &self.file {
-            Some(bytes) => Box::new(
-                smf::events(bytes).map(move |(seconds, event)| TimedEvent { sample: (seconds * sample_rate_hz).round() as u64, event }),
-            ),
-            None => Box::new(
-                groove::notes(sample_rate_hz).map(|note| TimedEvent { sample: note.sample, event: Event::note(DRUM_CHANNEL, note.key, note.velocity) }),
-            ),
+            Some(bytes) => Box::new(smf::events(bytes).map(move |(seconds, event)| TimedEvent {
+                sample: (seconds * sample_rate_hz).round() as u64,
+                event,
+            })),
+            None => Box::new(groove::notes(sample_rate_hz).map(|note| TimedEvent {
+                sample: note.sample,
+                event: Event::note(DRUM_CHANNEL, note.key, note.velocity),
+            })),
         }
     }
 
     /// The channel to play unless told otherwise: the drum channel if it has notes, or else all.
     pub fn usual_channel(&self) -> Option<u8> {
-        let is_drum_note = |timed: TimedEvent| matches!(timed.event, Event::NoteOn { channel: DRUM_CHANNEL, .. });
+        let is_drum_note = |timed: TimedEvent| {
+            matches!(
+                timed.event,
+                Event::NoteOn {
+                    channel: DRUM_CHANNEL,
+                    ..
+                }
+            )
+        };
         self.events(1.0).any(is_drum_note).then_some(DRUM_CHANNEL)
     }
 }
