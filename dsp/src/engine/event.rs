@@ -56,7 +56,7 @@ impl Event {
         Self::NoteOn {
             channel,
             key,
-            velocity: f32::from(velocity) / 127.0,
+            velocity: velocity_of(velocity),
         }
     }
 
@@ -70,6 +70,11 @@ impl Event {
             Self::AllSoundOff | Self::Reset | Self::TransportStart => None,
         }
     }
+}
+
+/// A MIDI velocity as a share of the hardest.
+pub(super) fn velocity_of(midi_velocity: u8) -> f32 {
+    f32::from(midi_velocity) / 127.0
 }
 
 /// How the engine reads its MIDI input. These belong to the player's set-up, and outlast kits.

@@ -25,6 +25,7 @@ mod event;
 mod faders;
 mod groove_player;
 mod hand_over;
+mod input;
 mod pending;
 mod pool;
 mod ramp;
@@ -45,7 +46,7 @@ pub use remote::{ReceivedNote, Remote};
 
 use crate::hit::SAMPLE_RATES_HZ;
 use crate::json;
-use crate::kit::{Notes, PAD_COUNT, Pad, Positions};
+use crate::kit::{PAD_COUNT, Positions};
 use controllers::Controllers;
 use faders::{Faders, gain_of};
 use groove_player::GroovePlayer;
@@ -59,12 +60,6 @@ use voices::Voices;
 
 /// The most samples that a voice renders at a time: few enough to stay in the nearest cache.
 const CHUNK: usize = 512;
-
-/// Aftertouch from here up is a hand on the cymbal. Pads also send stray low values.
-const GRAB_PRESSURE: u8 = 64;
-
-const ALL_SOUND_OFF_CC: u8 = 120;
-const RESET_CONTROLLERS_CC: u8 = 121;
 
 /// One stereo output.
 #[derive(Debug)]
@@ -108,59 +103,6 @@ impl Engine {
             faders: Faders::default(),
             hit_counts: [0; PAD_COUNT],
             scratch: vec![0.0; CHUNK],
-        }
-    }
-
-    /// Takes an event for the next sample to be rendered. A note reads its knobs and controllers
-    /// only when that sample is rendered, so their order on one sample does not matter.
-    pub fn handle(&mut self, event: Event) {
-        if !self.shared.settings().admits(event) {
-            return;
-        }
-        match event {
-            Event::NoteOn {
-                channel,
-                key: key @ 0..=127,
-                velocity,
-            } if velocity > 0.0 => {
-                self.shared.set_last_note(ReceivedNote { key, channel });
-                self.pending.add(Request::Key(key), velocity);
-            }
-            Event::AllSoundOff
-            | Event::Choke { key: None, .. }
-            | Event::Controller {
-                number: ALL_SOUND_OFF_CC,
-                ..
-            } => {
-                self.pending.cancel(None);
-                self.voices.choke(|_| true);
-            }
-            Event::Controller {
-                number: RESET_CONTROLLERS_CC,
-                ..
-            } => self.controllers = Controllers::default(),
-            Event::Controller { number, value, .. } => self.controllers.set(number, value),
-            // On a keyboard, pressure on a held key is no grab.
-            Event::Aftertouch {
-                key,
-                pressure: GRAB_PRESSURE..=127,
-                ..
-            } => {
-                self.stop_key(key, |pad| matches!(pad.notes, Notes::Single(_)));
-            }
-            Event::Choke { key: Some(key), .. } => {
-                self.pending.cancel(Some(key));
-                self.stop_key(key, |_| true);
-            }
-            Event::Reset => {
-                self.voices.reset();
-                self.pending.cancel(None);
-                self.controllers = Controllers::default();
-                self.groove.rewind();
-                self.hit_counts = [0; PAD_COUNT];
-            }
-            Event::TransportStart => self.hit_counts = [0; PAD_COUNT],
-            Event::NoteOn { .. } | Event::Aftertouch { .. } => {}
         }
     }
 
@@ -235,15 +177,8 @@ impl Engine {
         }
         self.groove.advance(most, |note| {
             self.pending
-                .add(Request::Key(note.key), f32::from(note.velocity) / 127.0)
+                .add(Request::Key(note.key), event::velocity_of(note.velocity))
         })
-    }
-
-    fn stop_key(&mut self, key: u8, on_pads: impl Fn(&Pad) -> bool) {
-        self.accept_kit();
-        if let Some(note) = self.rig.kit.note_for(self.shared.settings().map, key) {
-            self.voices.stop_note(&self.rig.kit, note, on_pads);
-        }
     }
 
     fn pedal_closure(&self) -> f32 {

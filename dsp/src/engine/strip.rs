@@ -104,19 +104,20 @@ impl Strip {
 
     /// Takes over from the strip of a voice that is still ringing, without a step in its gain.
     pub fn continuing(self, earlier: &Self) -> Self {
-        let damped = earlier.damper.map_or(1.0, |damper| damper.gain);
         Self {
-            gains: earlier
-                .gains
-                .map(|ramp| Ramp::settled(ramp.value() * damped)),
+            gains: earlier.gains,
             ..self
         }
     }
 
-    /// Whether a voice could pass from this strip to `other` with no change of gain.
-    pub fn mixes_like(&self, other: &Self) -> bool {
+    /// Whether `next` could take over with no change of level but the faders' own.
+    pub fn can_pass_to(&self, next: &Self) -> bool {
+        self.note_gain == next.note_gain && self.damper.is_none_or(|damper| damper.gain == 1.0)
+    }
+
+    /// Whether the faders stand where they do for `other`.
+    pub fn has_gains_of(&self, other: &Self) -> bool {
         self.gains.map(|ramp| ramp.value()) == other.gains.map(|ramp| ramp.value())
-            && self.damper.is_none_or(|damper| damper.gain == 1.0)
     }
 
     /// Follows the controls. A voice that has lost its pad is given no `pad_gains`.

@@ -87,7 +87,10 @@ impl Voices {
         // A machine voice cuts its own last hit without adding to the new one's peak, so it is
         // struck again wherever the two hits are mixed alike.
         let recut = self.machines.find(|old| {
-            cuts(&old.owner) && old.owner.output == owner.output && old.strip.mixes_like(&strip)
+            cuts(&old.owner)
+                && old.owner.output == owner.output
+                && old.strip.can_pass_to(&strip)
+                && old.strip.has_gains_of(&strip)
         });
         self.machines.fade(Fade::Cut, recut, cuts);
         self.machines.fade(Fade::Choke, recut, chokes);
@@ -103,7 +106,9 @@ impl Voices {
                     .strike(*machine, hit);
             }
             (_, Some(drum)) => {
-                let moving_head = self.physical.find(|old| same_drum(&old.owner));
+                let moving_head = self
+                    .physical
+                    .find(|old| same_drum(&old.owner) && old.strip.can_pass_to(&strip));
                 self.physical
                     .voice_for(moving_head, owner, strip)
                     .strike(drum, hit);

@@ -1,83 +1,16 @@
-//! A pad as JSON holds it, alone or in a kit. Ranges are checked afterwards, on the pad itself.
+//! From a pad's JSON to the pad. Ranges are checked afterwards, on the pad itself.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{KeyRange, Macro, MacroTarget, Note, Notes, Pad, Retrigger, Sound, Source, Trigger};
+use super::{ByKnob, PadFile, TriggerFile};
 use crate::json;
-use crate::knob::{Curve, Knob, KnobValues};
+use crate::kit::{Macro, MacroTarget, Notes, Pad, Sound, Trigger};
+use crate::knob::{Knob, KnobValues};
 use crate::model::{Model, UnknownName};
 use crate::physical::Document;
 
-/// Knob values by knob id.
-type ByKnob = Map<String, Value>;
-
-/// Fields at their defaults are left out of files, to keep them short enough to edit.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct PadFile {
-    #[serde(skip_serializing_if = "is_default")]
-    name: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    model: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    knobs: ByKnob,
-    #[serde(skip_serializing_if = "is_default")]
-    level: Option<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    pan: Option<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    variation: Option<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    velocity_curve: Option<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    output: Option<u8>,
-    #[serde(skip_serializing_if = "is_default")]
-    choke_group: Option<u8>,
-    #[serde(skip_serializing_if = "is_default")]
-    retrigger: Retrigger,
-    #[serde(skip_serializing_if = "is_default")]
-    mute: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    solo: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    position_cc: Option<u8>,
-    #[serde(skip_serializing_if = "is_default")]
-    notes: Vec<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    keys: Option<KeyRange>,
-    /// Depths by macro id, then by knob id.
-    #[serde(skip_serializing_if = "is_default")]
-    macros: Map<String, Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    drum: Option<Value>,
-}
-
-/// The long form of an entry in `notes`. The short form is the note alone.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TriggerFile {
-    note: Value,
-    #[serde(default, skip_serializing_if = "is_default")]
-    offsets: ByKnob,
-    #[serde(default, skip_serializing_if = "is_default")]
-    semitones: Option<Value>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    level: Option<Value>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pedal: bool,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// Reads a number, or text as it would be typed into the knob. Nothing reads as the default.
-pub(super) fn read_knob(
-    knob: &Knob,
-    value: Option<&Value>,
-    path: &str,
-) -> Result<f64, json::Error> {
+pub fn read_knob(knob: &Knob, value: Option<&Value>, path: &str) -> Result<f64, json::Error> {
     let Some(value) = value else {
         return Ok(knob.default);
     };
@@ -263,100 +196,5 @@ fn read_trigger(entry: &Value, model: Option<Model>, path: &str) -> Result<Trigg
         )?,
         level_db: read_knob(&Pad::LEVEL, file.level.as_ref(), &format!("{path}.level"))?,
         pedal: file.pedal,
-    })
-}
-
-fn unless_zero(value: f64) -> Option<Value> {
-    (value != 0.0).then(|| value.into())
-}
-
-impl From<&Pad> for PadFile {
-    fn from(pad: &Pad) -> Self {
-        let table = pad
-            .sound
-            .as_ref()
-            .map_or(&[][..], |sound| sound.model().knobs());
-        let mut macros = Map::new();
-        for target in &pad.macro_targets {
-            if let Some(knob) = table.get(target.knob) {
-                macros.entry(target.source.knob().id).or_insert(Value::Null)[knob.id] =
-                    target.depth_percent.into();
-            }
-        }
-        let (notes, keys) = match &pad.notes {
-            Notes::Single(triggers) => (
-                triggers
-                    .iter()
-                    .map(|trigger| write_trigger(trigger, table))
-                    .collect(),
-                None,
-            ),
-            Notes::Pitches(range) => (Vec::new(), Some(*range)),
-        };
-        Self {
-            name: (pad.sound.is_some() || !pad.name.is_empty()).then(|| pad.name.clone()),
-            model: pad
-                .sound
-                .as_ref()
-                .map(|sound| sound.model().id().to_owned()),
-            knobs: pad.sound.as_ref().map(write_knobs).unwrap_or_default(),
-            level: unless_zero(pad.level_db),
-            pan: unless_zero(pad.pan_percent),
-            variation: unless_zero(pad.variation_percent),
-            velocity_curve: unless_zero(pad.velocity_curve_percent),
-            output: pad.output,
-            choke_group: pad.choke_group,
-            retrigger: pad.retrigger,
-            mute: pad.mute,
-            solo: pad.solo,
-            position_cc: pad.position_cc,
-            notes,
-            keys,
-            macros,
-            drum: match pad.sound.as_ref().map(|sound| &sound.source) {
-                Some(Source::Physical(base)) if **base != Document::default() => {
-                    Some(serde_json::json!(base))
-                }
-                _ => None,
-            },
-        }
-    }
-}
-
-/// Every knob is written, so that a file sounds the same even if a default changes.
-fn write_knobs(sound: &Sound) -> ByKnob {
-    let entry = |(index, knob): (usize, &Knob)| {
-        let value = match knob.curve {
-            Curve::Steps(_) => knob.format(sound.knobs[index]).into(),
-            Curve::Linear | Curve::Exponential => sound.knobs[index].into(),
-        };
-        (knob.id.to_owned(), value)
-    };
-    sound
-        .model()
-        .knobs()
-        .iter()
-        .enumerate()
-        .map(entry)
-        .collect()
-}
-
-fn write_trigger(trigger: &Trigger, table: &[Knob]) -> Value {
-    let note = match trigger.note {
-        Note::Key(key) => key.into(),
-        Note::Articulation(articulation) => articulation.id().into(),
-    };
-    if *trigger == Trigger::new(trigger.note) {
-        return note;
-    }
-    let offset = |(index, knob): (usize, &Knob)| {
-        Some((knob.id.to_owned(), unless_zero(trigger.offsets[index])?))
-    };
-    serde_json::json!(TriggerFile {
-        note,
-        offsets: table.iter().enumerate().filter_map(offset).collect(),
-        semitones: unless_zero(trigger.semitones),
-        level: unless_zero(trigger.level_db),
-        pedal: trigger.pedal,
     })
 }
