@@ -1,0 +1,182 @@
+//! Hosts that start, stop, reset and misbehave.
+
+use std::thread;
+
+use batterhead_dsp::kit::Control;
+use batterhead_host::{Action, Event, Player, ProcessStatus, Variant};
+use batterhead_measure::level::{peak, rms_db};
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+
+use crate::rig::*;
+
+fn fill_on(player: &mut Player) -> Vec<f32> {
+    let [left, _] = player
+        .render(&fill(RATE_HZ), frames(2.2))
+        .unwrap()
+        .swap_remove(0);
+    left
+}
+
+#[test]
+fn an_idle_instance_clears_its_buffers_and_stays_awake() {
+    let mut plugin = LIBRARY.instantiate(Variant::Multi).unwrap();
+    let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+    assert_eq!(
+        player.process(BLOCK_FRAMES, []).unwrap(),
+        ProcessStatus::Continue
+    );
+    assert!(
+        player
+            .buses()
+            .iter()
+            .flatten()
+            .all(|channel| peak(channel) == 0.0)
+    );
+}
+
+#[test]
+fn it_plays_from_8_to_384_khz_and_refuses_other_rates() {
+    let mut plugin = instance();
+    let mut level_db = |rate_hz| rms_db(&sound_at(rate_hz, &mut plugin, &fill(rate_hz), 2.2));
+    let usual_db = level_db(RATE_HZ);
+    for rate_hz in [8_000.0, 11_025.0, 12_345.678, 88_200.0, 384_000.0] {
+        assert!((level_db(rate_hz) - usual_db).abs() < 1.0, "{rate_hz} Hz");
+    }
+    for rate_hz in [0.0, 7_999.0, 768_000.0, f64::NAN] {
+        assert!(
+            plugin.activate(rate_hz, BLOCK_FRAMES).is_err(),
+            "{rate_hz} Hz"
+        );
+    }
+}
+
+#[test]
+fn a_reset_silences_everything_and_forgets_the_controllers() {
+    let mut plugin = instance();
+    let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+    let first = fill_on(&mut player);
+    player
+        .render(
+            &[Action::controller(18, 127).at(0), hit(HIGH_TOM, 0.0)],
+            100,
+        )
+        .unwrap();
+    player.reset();
+    assert!(fill_on(&mut player) == first);
+}
+
+#[test]
+fn a_song_sounds_the_same_each_time_that_the_transport_starts() {
+    let mut plugin = instance();
+    let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+    let mut pass = |playing| {
+        player.set_playing(playing);
+        let heard = fill_on(&mut player);
+        player
+            .render(&[Action::Choke { key: None }.at(0)], frames(0.2))
+            .unwrap();
+        heard
+    };
+    let [first, looped, _, restarted] = [true, true, false, true].map(&mut pass);
+    assert!(looped != first, "repeats should differ");
+    assert!(restarted == first);
+}
+
+#[test]
+fn fifty_instances_come_and_go_while_they_are_automated() {
+    let mut alive = Vec::new();
+    for index in 0..50_u8 {
+        let variant = [Variant::Stereo, Variant::Multi][usize::from(index % 2)];
+        let mut plugin = LIBRARY.instantiate(variant).unwrap();
+        let value = 0.5 + f64::from(index) / 200.0;
+        let moves = plugin.parameters().into_iter().map(|parameter| {
+            Action::Set {
+                parameter: parameter.id,
+                value,
+            }
+            .at(0)
+        });
+        let events = Vec::from_iter(moves.chain([hit(KICK, 0.0)]));
+        let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+        let play = || player.render(&events, 1000).unwrap();
+        let buses = thread::scope(|scope| scope.spawn(play).join().unwrap());
+        assert!(
+            (1e-4..=1.0).contains(&peak(&buses[0][0])),
+            "instance {index}"
+        );
+        plugin.deactivate(player);
+        // Some go at once, with their main-thread work still queued, and some outlive others.
+        if index % 3 == 0 {
+            alive.push(plugin);
+        }
+    }
+}
+
+#[test]
+fn a_parameter_event_beyond_the_hosts_buffer_fails_only_its_own_block() {
+    let mut plugin = instance();
+    let parameter = plugin.id_of(Control::Master);
+    let stray = Action::Set {
+        parameter,
+        value: 0.0,
+    }
+    .at(1 << 24);
+    let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+    assert!(player.process(BLOCK_FRAMES, [stray]).is_err());
+    assert!(fill_on(&mut player) == sound(&mut instance(), &fill(RATE_HZ), 2.2));
+}
+
+fn any_note_event() -> impl Strategy<Value = Event> {
+    let key = || option::of(prop_oneof![35..50_u16, any::<u16>()]);
+    let velocity = prop_oneof![0.0..=1.0, proptest::num::f64::ANY];
+    let action = prop_oneof![
+        any::<[u8; 3]>().prop_map(Action::Midi),
+        (35..50_u8, any::<u8>()).prop_map(|(key, velocity)| Action::note(key, velocity)),
+        (key(), velocity).prop_map(|(key, velocity)| Action::NoteOn { key, velocity }),
+        key().prop_map(|key| Action::NoteOff { key }),
+        key().prop_map(|key| Action::Choke { key }),
+    ];
+    let frame = prop_oneof![0..2 * BLOCK_FRAMES, Just(u32::MAX as usize)];
+    (action, frame).prop_map(|(action, frame)| action.at(frame))
+}
+
+fn any_block() -> impl Strategy<Value = (usize, Vec<Event>, usize)> {
+    let length = prop_oneof![Just(0), Just(1), 2..=BLOCK_FRAMES];
+    (length, vec(any_note_event(), 0..12), 0..BLOCK_FRAMES)
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn late_unordered_and_out_of_range_events_do_no_harm(blocks in vec(any_block(), 40)) {
+        let mut plugin = instance();
+        let parameter = plugin.id_of(Control::Master);
+        let unmoved = Action::Set { parameter, value: plugin.value(parameter).unwrap() };
+        let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+        let snare = |player: &mut Player| player.render(&[hit(SNARE, 0.0)], 1000).unwrap();
+        let before = snare(&mut player);
+        for (length, mut events, cut) in blocks {
+            // This splits the block, so that the events after it may lie before their part.
+            events.insert(events.len() / 2, unmoved.at(cut % length.max(1)));
+            player.process(length, events).unwrap();
+            prop_assert!(player.buses()[0].iter().all(|side| peak(&side[..length]) <= 1.0));
+        }
+        player.reset();
+        prop_assert!(snare(&mut player) == before);
+    }
+}
+
+#[test]
+fn a_late_note_plays_at_once() {
+    let play = |events: [Event; 2]| {
+        let mut plugin = instance();
+        let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+        player.process(BLOCK_FRAMES, events).unwrap();
+        player.buses().to_vec()
+    };
+    let (kick, snare) = (Action::note(KICK, 100), Action::note(SNARE, 100));
+    assert!(play([kick.at(100), snare.at(20)]) == play([kick.at(100), snare.at(100)]));
+}
