@@ -1,0 +1,120 @@
+//! The VST3 in a whole DAW: one run of Ardour saves a session, and another reopens and exports it.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use batterhead_dsp::kit::Control;
+use batterhead_dsp::knob::Role;
+use batterhead_host::{Action, State};
+
+use super::{Piece, Studio};
+use crate::sound::{self, RATE_HZ};
+use crate::tools;
+
+/// Where Debian keeps Ardour's libraries and its plugin scanner.
+const LIBRARY_FOLDER: &str = "/usr/lib/ardour7";
+
+/// Ardour trusts a scan only if its file is newer than the plugin's, in whole seconds.
+const SCAN_DELAY: Duration = Duration::from_secs(2);
+
+/// The unit of time in a session file.
+const SUPERCLOCKS_PER_SECOND: f64 = 282_240_000.0;
+
+/// Silence around the piece. The note script knows nothing of Ardour's latency compensation, which
+/// so moves the whole piece by less than this.
+const MARGIN_FRAMES: usize = 12_000;
+
+/// The knob that is turned in Ardour, and to where.
+const KNOB: Control = Control::Pad {
+    pad: 1,
+    role: Role::Pan,
+};
+const KNOB_POSITION: f64 = 0.125;
+
+pub fn check(studio: &Studio<'_>) -> Result<()> {
+    let mut piece = Piece::new();
+    scan(studio)?;
+    save_session(studio, &piece)?;
+    set_range(
+        &studio.home.join("session/session.ardour"),
+        piece.frames + 2 * MARGIN_FRAMES,
+    )?;
+    let file = studio.home.join("export.wav");
+    let mut export = studio.command("ardour7-export");
+    export.args(["--bitdepth", "float", "--output"]).arg(&file);
+    tools::run_quietly(export.arg(studio.home.join("session")).arg("session"))?;
+
+    let mut reference = studio.reference()?;
+    reference.load(&State::fixture())?;
+    let turn = Action::Set {
+        parameter: reference.id_of(KNOB),
+        value: KNOB_POSITION,
+    };
+    piece.events.insert(0, turn.at(0));
+
+    let onset = |samples: &[f32]| samples.iter().position(|&sample| sample.abs() > 1e-6);
+    let opening = reference.bounce(RATE_HZ, MARGIN_FRAMES, &piece.events, MARGIN_FRAMES)?;
+    let exported = sound::read(&file)?;
+    let start = onset(&exported).zip(onset(&sound::interleave(&opening[0])));
+    let start = start.and_then(|(heard, expected)| heard.checked_sub(expected));
+    let heard = &exported[start.context("the export does not hold the first note")?..];
+    piece.expect("the reopened session's export", heard, &mut reference)
+}
+
+fn scan(studio: &Studio<'_>) -> Result<()> {
+    thread::sleep(SCAN_DELAY);
+    let mut scanner = studio.command(&format!("{LIBRARY_FOLDER}/ardour-vst3-scanner"));
+    tools::run_quietly(
+        scanner
+            .env("LD_LIBRARY_PATH", LIBRARY_FOLDER)
+            .arg(studio.vst3),
+    )
+}
+
+fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
+    let put = |folder: &str, name: &str, contents: &[u8]| {
+        let folder = studio.home.join(folder);
+        fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
+    };
+    let entry = |(frame, [status, first, second]): (usize, [u8; 3])| {
+        format!(
+            "{{ {}, {{ {status}, {first}, {second} }} }},\n",
+            frame + MARGIN_FRAMES
+        )
+    };
+    let score = String::from_iter(piece.midi().map(entry));
+    let notes = format!(
+        "{}\nscore = {{\n{score}}}\n",
+        include_str!("ardour_notes.lua")
+    );
+    put(".config/ardour7/scripts", "notes.lua", notes.as_bytes())?;
+    let preset = State::fixture().to_vst3_preset();
+    put(
+        ".vst3/presets/Batterhead/Batterhead",
+        "kit.vstpreset",
+        &preset,
+    )?;
+    put("", "session.lua", include_bytes!("ardour_session.lua"))?;
+
+    let mut lua = studio.command("ardour7-lua");
+    lua.arg("session.lua").arg(studio.home.join("session"));
+    tools::run_quietly(lua.args([RATE_HZ.to_string(), KNOB.name(), KNOB_POSITION.to_string()]))
+}
+
+/// Gives a session the range that an export covers, which Ardour's Lua has no call for.
+fn set_range(session: &Path, frames: usize) -> Result<()> {
+    const NO_LOCATIONS: &str = "<Locations/>";
+    let end = (frames as f64 * SUPERCLOCKS_PER_SECOND / RATE_HZ).round();
+    let range = format!(
+        r#"<Locations><Location id="900000" name="session" start="a0" end="a{end}"
+            flags="IsSessionRange" locked="0" timestamp="0"/></Locations>"#
+    );
+    let text = fs::read_to_string(session).context("Ardour saved no session")?;
+    ensure!(
+        text.contains(NO_LOCATIONS),
+        "the session already has a range"
+    );
+    Ok(fs::write(session, text.replace(NO_LOCATIONS, &range))?)
+}

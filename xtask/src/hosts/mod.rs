@@ -1,0 +1,148 @@
+//! The built bundles in three hosts that we did not write.
+//!
+//! The CLAP goes through the plugin's own tests. The VST3 must then give what the CLAP gives.
+
+mod ardour;
+mod pedalboard;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use batterhead_dsp::groove;
+use batterhead_host::{Action, Event, Instance, Library, Variant, score};
+use batterhead_measure::level::residual_db;
+use batterhead_offline::song::Song;
+use clap::ValueEnum;
+
+use crate::bundle::Format;
+use crate::install::PluginFolders;
+use crate::sound::{self, BLOCK_FRAMES, RATE_HZ};
+use crate::tools;
+
+/// Hosts turn velocities and gains into floats in their own ways, which moves the last bits.
+const MOST_RESIDUAL_DB: f64 = -100.0;
+
+/// A host that the bundles are checked in.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Host {
+    /// clack-host: the plugin's tests on the CLAP, and the ten-minute soak
+    Clack,
+    /// pedalboard: notes, automation and state through VST3
+    Pedalboard,
+    /// Ardour 7: a session that is saved, reopened and exported
+    Ardour,
+}
+
+/// Checks the bundles in the chosen hosts, or in all if none is chosen.
+pub fn check(bundles: &Path, chosen: &[Host]) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "the host checks run on Linux");
+    let home = tempfile::tempdir()?;
+    let folders = PluginFolders::on_linux(home.path());
+    folders.install(bundles)?;
+    let studio = Studio {
+        home: home.path(),
+        vst3: &folders.bundle(Format::Vst3),
+        clap: &Library::load(&folders.bundle(Format::Clap))?,
+    };
+    for host in if chosen.is_empty() {
+        Host::value_variants()
+    } else {
+        chosen
+    } {
+        println!("\n{host:?}");
+        let outcome = match host {
+            Host::Clack => run_tests_on(&folders.bundle(Format::Clap)),
+            Host::Pedalboard => pedalboard::check(&studio),
+            Host::Ardour => ardour::check(&studio),
+        };
+        outcome.with_context(|| format!("the check in {host:?} failed"))?;
+    }
+    Ok(())
+}
+
+fn run_tests_on(clap: &Path) -> Result<()> {
+    let mut command = tools::cargo();
+    // Naming the workspace, and not the package, reuses what `cargo test --workspace` has built.
+    command.args([
+        "test",
+        "--quiet",
+        "--workspace",
+        "--test",
+        "clap",
+        "--test",
+        "soak",
+    ]);
+    command.args(["--", "--include-ignored"]);
+    tools::run(command.env(Library::BUNDLE_VARIABLE, clap))
+}
+
+/// A scratch home folder with both bundles installed.
+struct Studio<'a> {
+    home: &'a Path,
+    vst3: &'a Path,
+    clap: &'a Library,
+}
+
+impl Studio<'_> {
+    /// A program that sees none of the user's own plugins, settings or caches.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.home).env("HOME", self.home);
+        for variable in [
+            "XDG_CONFIG_HOME",
+            "XDG_CACHE_HOME",
+            "XDG_DATA_HOME",
+            "VST3_PATH",
+        ] {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    fn reference(&self) -> Result<Instance> {
+        self.clap.instantiate(Variant::Stereo)
+    }
+}
+
+/// What the VST3 hosts play: the groove, with the pedal half down for its open hat and the stick
+/// off centre for half of its fill. So a controller that is lost, or made up, changes the sound.
+struct Piece {
+    events: Vec<Event>,
+    frames: usize,
+}
+
+impl Piece {
+    fn new() -> Self {
+        let frames = groove::length(RATE_HZ) as usize;
+        let mut events = score(&Song::groove(), RATE_HZ);
+        events.push(Action::controller(4, 45).at(frames / 4));
+        events.push(Action::controller(18, 100).at(frames / 16 * 15));
+        events.sort_by_key(|event| event.frame);
+        Self { events, frames }
+    }
+
+    fn midi(&self) -> impl Iterator<Item = (usize, [u8; 3])> {
+        self.events.iter().filter_map(|event| match event.action {
+            Action::Midi(bytes) => Some((event.frame, bytes)),
+            _ => None,
+        })
+    }
+
+    /// Fails unless a host's interleaved samples are those that `reference` gives for this piece.
+    fn expect(&self, what: &str, heard: &[f32], reference: &mut Instance) -> Result<()> {
+        let buses = reference.bounce(RATE_HZ, BLOCK_FRAMES, &self.events, self.frames)?;
+        let expected = sound::interleave(&buses[0]);
+        let heard = heard.get(..expected.len());
+        let residual = residual_db(
+            &expected,
+            heard.with_context(|| format!("{what}: too short"))?,
+        );
+        ensure!(
+            residual <= MOST_RESIDUAL_DB,
+            "{what}: {residual:.1} dB from the CLAP's sound"
+        );
+        println!("  {what}: {residual:.0} dB from the CLAP's sound");
+        Ok(())
+    }
+}

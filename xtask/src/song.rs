@@ -1,0 +1,68 @@
+//! The check that a performance is the same from the command line and from the plugin.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use batterhead_dsp::engine::{CEILING_KNEE, Settings};
+use batterhead_dsp::kit::factory;
+use batterhead_host::{Library, State, Variant, score};
+use batterhead_measure::level::peak;
+use batterhead_offline::song::Song;
+
+use crate::bundle::Format;
+use crate::sound::{self, RATE_HZ, TAIL_FRAMES};
+use crate::tools;
+
+/// The least, an odd one, a usual one and a very long one.
+const BLOCK_SIZES: [usize; 4] = [1, 37, 64, 4096];
+
+/// Plays a MIDI file on every factory kit.
+pub fn check(file: &Path, bundles: &Path) -> Result<()> {
+    let song = Song::load(file)?;
+    let events = score(&song, RATE_HZ);
+    let frames = events.last().map_or(0, |last| last.frame) + TAIL_FRAMES;
+    let settings = Settings {
+        channel: song.usual_channel(),
+        ..Settings::default()
+    };
+    let library = Library::load(&Format::Clap.bundle_in(bundles))?;
+    let mut plugin = library.instantiate(Variant::Stereo)?;
+
+    for kit in factory::KITS {
+        let (name, rendered) = (kit.name, render(file, kit.name)?);
+        let peak = peak(&rendered);
+        ensure!(
+            peak <= CEILING_KNEE,
+            "{name} reaches the ceiling, at {peak}"
+        );
+        plugin.load(&State::new(&kit.kit(), settings)?)?;
+        for block in BLOCK_SIZES {
+            let played = sound::interleave(&plugin.bounce(RATE_HZ, block, &events, frames)?[0]);
+            let played = sound::without_final_silence(&played);
+            if played != rendered {
+                let equal = played.iter().zip(&rendered).take_while(|(a, b)| a == b);
+                let frame = equal.count() / 2;
+                bail!("{name} in blocks of {block} leaves the command line at frame {frame}");
+            }
+        }
+        let peak_db = 20.0 * peak.log10();
+        println!("{name}: the same samples in blocks of {BLOCK_SIZES:?}, peak {peak_db:.1} dBFS");
+    }
+    Ok(())
+}
+
+fn render(song: &Path, kit: &str) -> Result<Vec<f32>> {
+    let scratch = tempfile::tempdir()?;
+    let file = scratch.path().join("song.wav");
+    let mut command = tools::cargo();
+    command.args([
+        "run",
+        "--release",
+        "--package",
+        "batterhead",
+        "--",
+        "render",
+    ]);
+    tools::run_quietly(command.arg(song).args(["--kit", kit, "-o"]).arg(&file))?;
+    sound::read(&file)
+}
