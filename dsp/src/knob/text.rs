@@ -82,7 +82,7 @@ impl Knob {
             // Rounding may carry into a further digit, which must not change on a second trip.
             Curve::Exponential if value > 0.0 => decimals_at(round_to(value, decimals_at(value))),
             _ if self.unit == Unit::Decibels => 1,
-            _ => decimals_at(self.max.max(-self.min).max(1.0)),
+            _ => decimals_at(self.max.max(-self.min)),
         };
         format!("{:.decimals$}", round_to(value, decimals))
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use batterhead_dsp::kit::{Control, Kit, Pad, Sound, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
+use batterhead_dsp::physical::Document;
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -60,10 +61,10 @@ fn a_kit_survives_a_trip_through_the_hosts_positions_to_the_last_bit() {
 
 #[test]
 fn a_knob_moved_stored_and_moved_back_regains_an_imported_value_beyond_its_range() {
-    let mut drum = Sound::new(Model::Physical);
-    drum.knobs[Model::Physical.knob_named("b.tune").unwrap()] = 4321.0;
+    let mut drum = Document::default();
+    drum.batter.tension_n_per_m = 4321.0;
     let mut kit = Kit::default();
-    kit.pads[0] = Pad::new(Sound::imported(drum.exported().unwrap()));
+    kit.pads[0] = Pad::new(Sound::imported(drum));
     assert_eq!(kit.value(first_pad(Role::Tune)), Some(4321.0));
     let mut moved = Table::of(&kit);
     moved.0[first_pad(Role::Tune).index()] = 0.3;
