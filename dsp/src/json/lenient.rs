@@ -67,7 +67,9 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.0 {
-            Value::String(text) => visitor.visit_enum(spelling(text, known).into_deserializer()),
+            Value::String(text) => {
+                visitor.visit_enum(spelling(text.trim(), known).into_deserializer())
+            }
             Value::Object(object) if object.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(fields(object, known)))
             }

@@ -116,7 +116,10 @@ fn the_ceiling_holds_full_scale_and_touches_nothing_below_its_knee() {
             .to_vec()
     };
     let (clean, hot) = (at_level(-8.0), at_level(12.0));
-    assert!(peak(&clean) * 10.0 > 1.5, "the hit is too quiet to test with");
+    assert!(
+        peak(&clean) * 10.0 > 1.5,
+        "the hit is too quiet to test with"
+    );
     assert!((0.99..1.0).contains(&peak(&hot)));
     let mut below_the_knee = clean
         .iter()
