@@ -178,6 +178,7 @@ fn a_file_that_cannot_be_played_is_refused_with_its_cause() {
             song(&[(0, HIT), (0, &[0x99, 200, 100])]),
             "event 2 of track 1",
         ),
+        (midi_file(0, [0x80, 4], &[&[(0, HIT)]]), "header"),
         (midi_file(0, [0, 0], &[&[(0, HIT)]]), "division of 0"),
         (song(&[(0x0FFF_FFFF, &[0x99, 36, 100])]), "minutes"),
     ] {

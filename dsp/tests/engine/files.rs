@@ -58,9 +58,9 @@ fn a_kit_holds_an_imported_drum_whole() {
 #[test]
 fn a_kit_as_people_type_it_equals_the_clean_one() {
     let clean = json!([{"model": "physical", "knobs": {"size": 0.35, "qual": 2}, "level": -6, "chokeGroup": 1, "retrigger": "cut",
-        "notes": [36, 38, {"note": "snare-rim", "offsets": {"b.tune": 100}}], "macros": {"tune": {"size": -20}}}]);
-    let typed = json!([{"Model": "Physical", "knobs": {"SIZE": "0.35 m", "Qual": "High", "air": null}, "level": "-6 dB", "chokegroup": 1.0, "retrigger": "Cut",
-        "pan": null, "notes": [36.0, "38", {"Note": "Snare-Rim", "offsets": {"B.TUNE": 100}}], "macros": {"Tune": {"size": "-20 %"}}}]);
+        "notes": [36, 38, {"note": "snare-rim", "offsets": {"b.tune": 100}}], "macros": {"tune": {"size": -20, "damp": 5}, "tone": {"air": 5}}}]);
+    let typed = json!([{"Model": "Physical", "knobs": {"SIZE": "0.35 m", "Qual": "High", "air": null}, "level": "-6 dB", "chokegroup": 1.0, "retrigger": " Cut ",
+        "pan": null, "notes": [36.0, "38", {"Note": "Snare-Rim", "offsets": {"B.TUNE": 100}}], "macros": {"tone": {"air": 5}, "Tune": {"damp": 5, "size": "-20 %"}}}]);
     assert_eq!(kit_of(typed), kit_of(clean));
 }
 

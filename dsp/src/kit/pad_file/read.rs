@@ -156,6 +156,8 @@ impl PadFile {
                 depth_percent,
             }));
         }
+        // The order of a file's keys must not show in the kit.
+        targets.sort_by_key(|target| (target.source as usize, target.knob));
         Ok(targets)
     }
 }
