@@ -13,7 +13,7 @@ macro_rules! embed {
 }
 
 /// Every factory kit. The first is the default.
-pub const KITS: &[FactoryKit] = embed!["studio"];
+pub const KITS: &[FactoryKit] = embed!["studio", "tr808", "tr909", "tr606", "skins", "808-bass"];
 
 /// A kit that is built in.
 #[derive(Clone, Copy, Debug)]

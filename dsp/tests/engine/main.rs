@@ -2,6 +2,7 @@
 
 mod allocation;
 mod controls;
+mod factory_kits;
 mod files;
 mod hand_over;
 mod knob_text;

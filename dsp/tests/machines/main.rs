@@ -1,4 +1,4 @@
-//! The machine voices, the mesh and the factory kits, measured.
+//! The machine voices and the mesh, measured.
 
 mod every_voice;
 mod kicks;
@@ -6,4 +6,5 @@ mod mesh;
 mod metal;
 mod percussion;
 mod properties;
+mod reference;
 mod take;

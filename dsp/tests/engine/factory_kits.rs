@@ -1,0 +1,204 @@
+//! The factory kits answer what drummers and songs send.
+
+use batterhead_dsp::engine::{CEILING_KNEE, Event};
+use batterhead_dsp::kit::{Control, Kit, Macro, Note, NoteMap, Notes, factory};
+use batterhead_dsp::model::Model;
+use batterhead_measure::level::{peak, residual_db};
+use batterhead_measure::pitch::{cents, pitch_hz};
+use batterhead_measure::time::length_seconds;
+
+use crate::stage::{RATE_HZ, Stage, controller, during, note, play};
+
+const DRUM_KITS: [&str; 4] = ["studio", "tr808", "tr909", "tr606"];
+
+fn kit(name: &str) -> Kit {
+    factory::kit_named(name).unwrap()
+}
+
+fn hit(kit: &Kit, key: u8) -> Vec<f32> {
+    play(kit, &[(0.0, note(key))], 0.5)
+}
+
+#[test]
+fn every_kit_is_either_a_drum_kit_or_played_as_pitches() {
+    for known in factory::KITS {
+        let kit = known.kit();
+        let pitched = kit
+            .pads
+            .iter()
+            .any(|pad| matches!(pad.notes, Notes::Pitches(_)));
+        assert_eq!(kit.name, known.name);
+        assert_ne!(pitched, DRUM_KITS.contains(&known.name), "{}", known.name);
+    }
+}
+
+#[test]
+fn drum_kits_sound_every_general_midi_drum_at_a_useful_level() {
+    for kit in DRUM_KITS.map(kit) {
+        for key in (35..=57).chain(59..=70).chain(75..=77) {
+            let peak = peak(&play(&kit, &[(0.0, Event::note(9, key, 127))], 0.1));
+            assert!(
+                (0.03..CEILING_KNEE).contains(&peak),
+                "{} {key}: {peak}",
+                kit.name
+            );
+        }
+    }
+}
+
+#[test]
+fn drum_kits_answer_every_pad_of_a_roland_kit_on_the_right_drum() {
+    let drums: [(&str, &[u8]); 7] = [
+        ("Kick", &[36]),
+        ("Snare", &[38, 40]),
+        ("Rim", &[37]),
+        ("Tom", &[48, 50, 45, 47, 43, 58]),
+        ("Hat", &[42, 46, 22, 26, 44]),
+        ("Crash", &[49, 55, 57, 52]),
+        ("Ride", &[51, 59, 53]),
+    ];
+    for kit in DRUM_KITS.map(kit) {
+        for (drum, keys) in drums {
+            for &key in keys {
+                let note = kit.note_for(NoteMap::Roland, key).unwrap();
+                let pads =
+                    Vec::from_iter(kit.pads.iter().filter(|pad| pad.trigger(note).is_some()));
+                assert!(
+                    matches!(pads[..], [pad] if pad.name.contains(drum)),
+                    "{} {key}",
+                    kit.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn toms_rise_from_41_to_50() {
+    for kit in DRUM_KITS.map(kit) {
+        let pitches = [41, 43, 45, 47, 48, 50]
+            .map(|key| pitch_hz(during(&hit(&kit, key), 0.0, 0.2), RATE_HZ, 40.0..400.0));
+        assert!(
+            pitches.is_sorted_by(|low, high| cents(*high, *low) > 50.0),
+            "{}: {pitches:?}",
+            kit.name
+        );
+    }
+}
+
+#[test]
+fn the_pedal_takes_an_open_hat_through_half_open_to_closed() {
+    for kit in DRUM_KITS.map(kit) {
+        let seconds = |pedal: u8, key: u8| {
+            let played = play(&kit, &[(0.0, controller(4, pedal)), (0.1, note(key))], 1.0);
+            length_seconds(&played, RATE_HZ, 40.0) - 0.1
+        };
+        for key in [46, 26] {
+            let [open, half, closed] = [0, 45, 90].map(|pedal| seconds(pedal, key));
+            assert!(
+                open > 2.0 * half && half > 2.0 * closed,
+                "{} {key}",
+                kit.name
+            );
+            assert!(open > 4.0 * seconds(0, 42), "{} {key}", kit.name);
+        }
+    }
+}
+
+#[test]
+fn strike_position_moves_the_stick_on_every_head() {
+    for kit in ["studio", "skins"].map(kit) {
+        let heads = kit.pads.iter().filter(|pad| {
+            let model = pad.sound.as_ref().map(|sound| sound.model());
+            model.is_some_and(|model| matches!(model, Model::Physical) || model.id() == "mesh")
+        });
+        let keys = Vec::from_iter(heads.map(|pad| pad.own_trigger().note.general_midi_key()));
+        assert_eq!(keys.len(), 4);
+        for key in keys {
+            let near_rim = play(&kit, &[(0.0, controller(18, 127)), (0.0, note(key))], 0.5);
+            assert!(
+                residual_db(&hit(&kit, key), &near_rim) > -15.0,
+                "{} {key}",
+                kit.name
+            );
+        }
+    }
+}
+
+#[test]
+fn every_macro_that_a_pad_lists_changes_its_sound() {
+    for kit in factory::KITS.iter().map(|known| known.kit()) {
+        for pad in &kit.pads {
+            let key = pad.own_trigger().note.general_midi_key();
+            let played = |which: Macro, percent: f64| {
+                let mut stage = Stage::new(&kit);
+                stage
+                    .turn(Control::Macro(which), percent)
+                    .send(note(key))
+                    .wait(0.15)
+                    .left()
+                    .to_vec()
+            };
+            for target in &pad.macro_targets {
+                let change_db = residual_db(
+                    &played(target.source, -100.0),
+                    &played(target.source, 100.0),
+                );
+                assert!(
+                    change_db > -35.0,
+                    "{} {} {:?}: {change_db} dB",
+                    kit.name,
+                    pad.name,
+                    target.source
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn kits_have_the_macros_of_their_machines() {
+    use Macro::*;
+    let wanted: [(&str, &[Macro]); 4] = [
+        ("studio", &Macro::ALL),
+        ("tr808", &[Tune, Decay, Drive, Snappy, Tone]),
+        ("tr909", &[Punch, Tone, Snappy]),
+        ("skins", &[Tension, Damping]),
+    ];
+    for (name, macros) in wanted {
+        let kit = kit(name);
+        for which in macros {
+            let mut targets = kit.pads.iter().flat_map(|pad| &pad.macro_targets);
+            assert!(
+                targets.any(|target| target.source == *which),
+                "{name} {which:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn pitched_kits_play_each_key_at_concert_pitch_and_the_gong_an_octave_up() {
+    let keys: [(&str, &[u8]); 2] = [
+        ("808-bass", &[24, 33, 43, 60]),
+        ("skins", &[24, 35, 36, 47, 48, 59, 60, 84]),
+    ];
+    for (name, keys) in keys {
+        let kit = kit(name);
+        for &key in keys {
+            let pad = kit
+                .pads
+                .iter()
+                .find(|pad| pad.trigger(Note::Key(key)).is_some())
+                .unwrap();
+            let octave = if pad.name == "Gong" { 1.0 } else { 0.0 };
+            let hz = 440.0 * ((f64::from(key) - 69.0) / 12.0 + octave).exp2();
+            let played = play(&kit, &[(0.0, note(key))], 0.8);
+            let error = cents(
+                pitch_hz(during(&played, 0.3, 0.8), RATE_HZ, 0.8 * hz..1.25 * hz),
+                hz,
+            );
+            assert!(error.abs() < 5.0, "{name} {key}: {error} cents");
+        }
+    }
+}
