@@ -68,7 +68,8 @@ impl ModeBank {
     /// A bank at rest, whose energy is read every `batch_ticks`. The longest rings come first.
     pub fn new(resonances: impl Iterator<Item = Resonance>, batch_ticks: usize) -> Self {
         let mut modes = ArrayVec::<Modes, _>::new();
-        for (index, resonance) in resonances.take(MOST_MODES).enumerate() {
+        let alive = resonances.filter(|resonance| resonance.amplitude.powi(2) > DEAD_POWER.into());
+        for (index, resonance) in alive.take(MOST_MODES).enumerate() {
             let lane = index % LANES;
             if lane == 0 {
                 modes.push(Modes::default());
@@ -139,8 +140,15 @@ impl ModeBank {
             power += last;
             strain = last.mul_add(f32x8::load_array(simd, modes.strain), strain);
         }
-        if last.simd_lt(DEAD_POWER).all_true() {
+        let dead = last.simd_lt(DEAD_POWER);
+        if dead.all_true() {
             self.modes.pop();
+        } else if let Some(modes) = self.modes.last_mut() {
+            // The quick modes among the last would otherwise turn denormal while the slow ones ring.
+            let zero = f32x8::splat(simd, 0.0);
+            for lanes in [&mut modes.displacement, &mut modes.step, &mut modes.power] {
+                *lanes = dead.select(zero, f32x8::load_array(simd, *lanes)).to_array();
+            }
         }
         Energy {
             power: power.reduce_sum(),
