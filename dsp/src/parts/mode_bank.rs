@@ -147,7 +147,9 @@ impl ModeBank {
             // The quick modes among the last would otherwise turn denormal while the slow ones ring.
             let zero = f32x8::splat(simd, 0.0);
             for lanes in [&mut modes.displacement, &mut modes.step, &mut modes.power] {
-                *lanes = dead.select(zero, f32x8::load_array(simd, *lanes)).to_array();
+                *lanes = dead
+                    .select(zero, f32x8::load_array(simd, *lanes))
+                    .to_array();
             }
         }
         Energy {
