@@ -9,6 +9,7 @@ mod parameters;
 mod processor;
 mod state;
 mod variant;
+mod worker;
 
 pub use instrument::Instrument;
 pub use processor::Batterhead;

@@ -8,6 +8,7 @@ use batterhead_dsp::engine::{Bus, Engine, Event};
 use batterhead_dsp::kit::PAD_COUNT;
 use nice_plug::prelude::*;
 
+use crate::worker::{Marker, Worker};
 use crate::{Instrument, Variant, events, state};
 
 /// One instance of either plugin.
@@ -15,11 +16,14 @@ pub struct Batterhead<V> {
     instrument: Arc<Instrument>,
     /// From activation to deactivation.
     active: Option<Active>,
+    /// From just after creation.
+    worker: Option<Worker>,
     variant: PhantomData<V>,
 }
 
 struct Active {
     engine: Engine,
+    api: PluginApi,
     /// The longest block that the host said it would send.
     most_frames: usize,
     transport_was_playing: bool,
@@ -30,6 +34,7 @@ impl<V> Default for Batterhead<V> {
         Self {
             instrument: Arc::default(),
             active: None,
+            worker: None,
             variant: PhantomData,
         }
     }
@@ -51,7 +56,17 @@ impl<V: Variant> Plugin for Batterhead<V> {
 
     type Editor = ();
     type SysExMessage = ();
-    type BackgroundTask = ();
+    type BackgroundTask = Marker;
+
+    fn task_executor(&mut self) -> TaskExecutor<Self> {
+        Box::new(Marker::reach)
+    }
+
+    fn editor(&mut self, executor: AsyncExecutor<Self>) -> Option<Self::Editor> {
+        // The framework hands out its executor nowhere else.
+        self.worker = Some(Worker::new(executor));
+        None
+    }
 
     fn params(&self) -> Arc<dyn Params> {
         self.instrument.clone()
@@ -65,12 +80,13 @@ impl<V: Variant> Plugin for Batterhead<V> {
         &mut self,
         _: &AudioIOLayout,
         config: &BufferConfig,
-        _: &mut impl ActivateContext<Self>,
+        context: &mut impl ActivateContext<Self>,
     ) -> bool {
         let engine = self.instrument.remote().engine(config.sample_rate.into());
         let engine = engine.inspect_err(|error| nice_error!("Batterhead cannot start: {error}"));
         self.active = engine.ok().map(|engine| Active {
             engine,
+            api: context.plugin_api(),
             most_frames: config.max_buffer_size as usize,
             transport_was_playing: false,
         });
@@ -95,7 +111,7 @@ impl<V: Variant> Plugin for Batterhead<V> {
         let frames = main.samples();
         // The CLAP wrapper cuts a block at each parameter event without checking its time, so one
         // beyond the block's end would have us write beyond the host's buffer.
-        if frames > active.most_frames && context.plugin_api() == PluginApi::Clap {
+        if frames > active.most_frames && active.api == PluginApi::Clap {
             return ProcessStatus::Error("the block is longer than the host's buffer");
         }
         let playing = context.transport().playing;
@@ -128,7 +144,10 @@ impl<V: Variant> Plugin for Batterhead<V> {
     }
 
     fn deactivate(&mut self) {
-        self.active = None;
+        let api = self.active.take().map(|active| active.api);
+        if let (Some(PluginApi::Vst3), Some(worker)) = (api, &self.worker) {
+            worker.drain();
+        }
     }
 }
 

@@ -20,7 +20,8 @@ pedalboard._pedalboard.PARAMETER_NAME_REGEXES_TO_IGNORE.add(re.compile(".*"))
 
 
 def load() -> ExternalPlugin:
-    return pedalboard.load_plugin(JOB["bundle"], plugin_name="Batterhead")
+    # Without the timeout, pedalboard waits ten seconds for middle C to sound, and no pad has it.
+    return pedalboard.load_plugin(JOB["bundle"], plugin_name="Batterhead", initialization_timeout=0)
 
 
 def seconds(frames: int) -> float:
