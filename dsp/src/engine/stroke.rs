@@ -5,6 +5,7 @@ use super::controllers::Controllers;
 use crate::hit::Hit;
 use crate::kit::{Control, Kit, Positions, Sound, Trigger};
 use crate::knob::{Knob, KnobValues, Role};
+use crate::parts::noise::scramble;
 
 /// At the ends of the velocity curve, strength is velocity's cube or its cube root.
 const STEEPEST_CURVE: f64 = 3.0;
@@ -116,14 +117,6 @@ impl Stroke {
 /// Clamps to the knob's range, widened to hold `own`, which an imported drum may put outside it.
 fn clamp_around(knob: &Knob, value: f64, own: f64) -> f64 {
     value.max(knob.min.min(own)).min(knob.max.max(own))
-}
-
-/// SplitMix64's output function: neighbouring inputs give unrelated outputs.
-fn scramble(input: u64) -> u64 {
-    let mut bits = input.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ (bits >> 31)
 }
 
 /// Four unrelated numbers from −1 to 1.

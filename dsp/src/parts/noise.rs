@@ -45,15 +45,22 @@ static INTERPOLATOR: [[f32; LANES]; 1 << PHASE_BITS] = {
     table
 };
 
-/// The `index`th of a seed's unrelated numbers (SplitMix64).
+/// The step between the states of SplitMix64: 2⁶⁴ over the golden ratio.
+const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// SplitMix64's output function: neighbouring inputs give unrelated outputs.
+#[inline(always)]
+pub fn scramble(input: u64) -> u64 {
+    let mut bits = input.wrapping_add(GOLDEN_STEP);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// The `index`th of a seed's unrelated numbers.
 #[inline(always)]
 pub fn draw(seed: u64, index: u64) -> u64 {
-    let mix = |mut bits: u64| {
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        bits ^ (bits >> 31)
-    };
-    mix(mix(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    scramble(scramble(seed).wrapping_add(index.wrapping_mul(GOLDEN_STEP)))
 }
 
 /// White noise between −1 and 1, through `FILTERS` filters in series.
