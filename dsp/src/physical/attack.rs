@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use super::biquad::{Biquads, Response, TOP_FRACTION};
+use super::biquad::{Biquads, Pass, TOP_FRACTION};
 use super::document::Document;
 use super::noise::Noise;
 
@@ -47,12 +47,12 @@ impl AttackLayer {
         } else {
             0.0
         };
-        let response = Response::BandPass {
+        let pass = Pass::Band {
             quality_factor: attack.quality_factor,
         };
         for (band, ratio) in BAND_RATIOS.into_iter().enumerate() {
             let centre_hz = (ratio * attack.centre_hz).min(TOP_FRACTION * sample_rate_hz);
-            self.bands.tune(band, response, centre_hz, *sample_rate_hz);
+            self.bands.tune(band, pass, centre_hz, *sample_rate_hz);
             // Each band dies as a mode of the head would at its frequency.
             let decay =
                 batter.structural_decay_per_second(TAU * centre_hz / batter.wave_speed_m_per_s());

@@ -7,11 +7,11 @@ pub const TOP_FRACTION: f64 = 0.45;
 
 /// What a filter lets through.
 #[derive(Clone, Copy, Debug)]
-pub enum Response {
-    HighPass,
-    LowPass,
+pub enum Pass {
+    High,
+    Low,
     /// Its gain at the centre is its Q.
-    BandPass {
+    Band {
         quality_factor: f64,
     },
 }
@@ -40,18 +40,12 @@ impl<const N: usize> Default for Biquads<N> {
 
 impl<const N: usize> Biquads<N> {
     /// Sets one filter's coefficients over its old state.
-    pub fn tune(
-        &mut self,
-        index: usize,
-        response: Response,
-        frequency_hz: f64,
-        sample_rate_hz: f64,
-    ) {
+    pub fn tune(&mut self, index: usize, pass: Pass, frequency_hz: f64, sample_rate_hz: f64) {
         let (sin, cos) = (TAU * (frequency_hz / sample_rate_hz).min(TOP_FRACTION)).sin_cos();
-        let (gain, zeros, quality_factor) = match response {
-            Response::HighPass => ((1.0 + cos) / 2.0, [-2.0, 1.0], FRAC_1_SQRT_2),
-            Response::LowPass => ((1.0 - cos) / 2.0, [2.0, 1.0], FRAC_1_SQRT_2),
-            Response::BandPass { quality_factor } => (sin / 2.0, [0.0, -1.0], quality_factor),
+        let (gain, zeros, quality_factor) = match pass {
+            Pass::High => ((1.0 + cos) / 2.0, [-2.0, 1.0], FRAC_1_SQRT_2),
+            Pass::Low => ((1.0 - cos) / 2.0, [2.0, 1.0], FRAC_1_SQRT_2),
+            Pass::Band { quality_factor } => (sin / 2.0, [0.0, -1.0], quality_factor),
         };
         let width = sin / (2.0 * quality_factor);
         self.direct[index] = gain / (1.0 + width);

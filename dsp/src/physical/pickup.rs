@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::biquad::{Biquads, Response};
+use super::biquad::{Biquads, Pass};
 use super::document::Document;
 
 /// However little it loses, a drum is silent this long after its last hit.
@@ -25,9 +25,9 @@ impl Microphone {
             ..
         } = *document;
         self.highpass
-            .tune(0, Response::HighPass, pickup.highpass_hz, sample_rate_hz);
+            .tune(0, Pass::High, pickup.highpass_hz, sample_rate_hz);
         self.lowpass
-            .tune(0, Response::LowPass, pickup.lowpass_hz, sample_rate_hz);
+            .tune(0, Pass::Low, pickup.lowpass_hz, sample_rate_hz);
         self.gain = pickup.output_gain;
     }
 

@@ -1,0 +1,169 @@
+//! The physical drum's cost, against the stated figures of the original implementation.
+
+use std::hint::black_box;
+
+use batterhead_dsp::hit::Hit;
+use batterhead_dsp::knob;
+use batterhead_dsp::physical::document::{ContactModel, Quality};
+use batterhead_dsp::physical::{Document, Drum, PhysicalVoice, knobs};
+use batterhead_measure::speed::{Report, Row, least_ns};
+use fearless_simd::Level;
+
+const RUNS: usize = 25;
+
+/// A second of full-velocity hits on one voice.
+#[derive(Clone)]
+struct Playing {
+    document: Document,
+    hits_per_second: usize,
+    rate_hz: usize,
+    block: usize,
+    level: Level,
+}
+
+impl Playing {
+    fn with(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut changed = self.clone();
+        change(&mut changed);
+        changed
+    }
+
+    fn ns_per_sample(&self) -> f64 {
+        let values = knobs::imported(&self.document);
+        let mut drum =
+            Drum::new(&self.document, &values, self.rate_hz as f64).expect("a valid drum");
+        let mut voice = PhysicalVoice::with_level(self.level, self.rate_hz as f64);
+        let mut out = vec![0.0; self.rate_hz / self.hits_per_second];
+        let second = || {
+            for _ in 0..self.hits_per_second {
+                voice.strike(&mut drum, &Hit::new(1.0, &values));
+                out.chunks_mut(self.block)
+                    .for_each(|block| voice.render(block));
+                black_box(&out);
+            }
+        };
+        least_ns(RUNS, second) / self.rate_hz as f64
+    }
+}
+
+/// The time of a hit on a moving drum, with every automatable knob somewhere new.
+fn changed_knobs_us(document: &Document) -> f64 {
+    const HITS: usize = 100;
+    let mut random = fastrand::Rng::with_seed(1);
+    let imported = knobs::imported(document);
+    let quality = knob::find(knobs::KNOBS, "qual");
+    let nudged = |_| {
+        let mut values = imported;
+        for (index, knob) in knobs::KNOBS
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| Some(*index) != quality)
+        {
+            values[index] =
+                knob.value_at(knob.position_of(values[index]) + 0.4 * (random.f64() - 0.5));
+        }
+        values
+    };
+    let settings: Vec<_> = (0..HITS).map(nudged).collect();
+    let mut drum = Drum::new(document, &imported, 48_000.0).expect("a valid drum");
+    let mut voice = PhysicalVoice::new(48_000.0);
+    let mut out = [0.0; 1100];
+    let mut time = |values| {
+        let once = |_| {
+            voice.reset();
+            voice.strike(&mut drum, &Hit::new(1.0, &imported));
+            voice.render(&mut out);
+            least_ns(1, || voice.strike(&mut drum, &Hit::new(1.0, values)))
+        };
+        (0..5).map(once).fold(f64::INFINITY, f64::min)
+    };
+    settings.iter().map(&mut time).sum::<f64>() / HITS as f64 / 1000.0
+}
+
+fn main() {
+    let report = Report::start("Physical drum");
+    let usual = Playing {
+        document: Document::default(),
+        hits_per_second: 2,
+        rate_hz: 48_000,
+        block: 64,
+        level: Level::new(),
+    };
+    let with_knobs = |settings: &[(&str, f64)]| {
+        let mut values = knobs::imported(&usual.document);
+        for &(id, value) in settings {
+            values[knob::find(knobs::KNOBS, id).expect("a knob")] = value;
+        }
+        usual.with(|it| it.document = knobs::resolve(&it.document, &values))
+    };
+    let stated = [
+        (
+            "Default drum, a hit every 0.5 s",
+            usual.clone(),
+            55.0,
+            5500.0,
+        ),
+        (
+            "20 hits a second",
+            usual.with(|it| it.hits_per_second = 20),
+            100.0,
+            8000.0,
+        ),
+        (
+            "Hertzian contact",
+            usual.with(|it| it.document.strike.contact.model = ContactModel::Hertzian),
+            75.0,
+            6100.0,
+        ),
+        (
+            "Draft quality",
+            usual.with(|it| it.document.quality = Quality::Draft),
+            45.0,
+            4400.0,
+        ),
+        (
+            "High quality",
+            usual.with(|it| it.document.quality = Quality::High),
+            70.0,
+            6900.0,
+        ),
+    ];
+    let print = |work, playing: Playing, target, baseline| {
+        report.print(Row {
+            work,
+            unit: "ns/sample",
+            measured: playing.ns_per_sample(),
+            target,
+            baseline,
+        });
+    };
+    for (work, playing, target, baseline) in stated {
+        print(work, playing, Some(target), Some(baseline));
+    }
+    report.print(Row {
+        work: "A hit with changed knobs",
+        unit: "µs",
+        measured: changed_knobs_us(&usual.document),
+        target: Some(40.0),
+        baseline: Some(8200.0),
+    });
+    for (work, playing) in [
+        ("8-inch tom", with_knobs(&[("size", 0.2032)])),
+        (
+            "18-inch tom, loose and open",
+            with_knobs(&[("size", 0.457), ("b.tune", 600.0), ("damp", 0.4)]),
+        ),
+        (
+            "4-inch drum, tight",
+            with_knobs(&[("size", 0.1), ("b.tune", 3500.0)]),
+        ),
+        ("Blocks of one sample", usual.with(|it| it.block = 1)),
+        ("At 192 kHz", usual.with(|it| it.rate_hz = 192_000)),
+        (
+            "Without AVX2",
+            usual.with(|it| it.level = Level::baseline()),
+        ),
+    ] {
+        print(work, playing, None, None);
+    }
+}
