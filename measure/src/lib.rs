@@ -1,5 +1,6 @@
 //! Measurements that the tests and benchmarks of every crate share.
 
+pub mod cases;
 pub mod level;
 pub mod pitch;
 pub mod spectrum;

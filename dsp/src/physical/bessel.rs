@@ -38,7 +38,7 @@ fn series_about(x: f64) -> [Series; ORDERS] {
 }
 
 /// Jₘ(x), for x ≥ 0.
-#[inline]
+#[inline(always)]
 pub fn j(order: usize, x: f64) -> f64 {
     let point = (x * POINTS_PER_UNIT as f64 + 0.5) as u32;
     let Some(c) = TABLE

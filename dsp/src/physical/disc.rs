@@ -67,6 +67,7 @@ impl Shape {
     }
 
     /// The radial factor, from the centre (0) to the rim (1).
+    #[inline]
     pub fn radial(&self, radius01: f64) -> f64 {
         bessel::j(self.azimuthal_order, self.bessel_zero * radius01)
     }
@@ -78,6 +79,7 @@ impl Shape {
 
     /// Lommel's integral of Jₘ(z·r) Jₘ(y·r) r dr from 0 to 1: how well the shape matches a sound
     /// field of wavenumber y.
+    #[inline]
     pub(super) fn overlap(&self, y: f64) -> f64 {
         /// Closer than this to y = z, the closed form is 0/0 and its limit serves.
         const COINCIDENT: f64 = 1e-9;

@@ -101,5 +101,11 @@ fn transpose(document: &mut Document, ratio: f64) {
         head.bending_stiffness_n_m *= ratio * ratio;
     }
     document.cavity.sound_speed_m_per_s *= ratio;
-    document.nonlinearity.coupling.pump_max_frequency_hz *= ratio;
+    let nonlinearity = &mut document.nonlinearity;
+    nonlinearity.coupling.pump_max_frequency_hz *= ratio;
+    // At the same energy strain falls as tension rises, so this keeps the bend the same on every key.
+    let stiffening = ratio.powi(4);
+    nonlinearity.batter_tension_coefficient_n_per_m3 *= stiffening;
+    nonlinearity.resonant_tension_coefficient_n_per_m3 *= stiffening;
+    nonlinearity.coupling.coefficient_n_per_m *= stiffening;
 }

@@ -210,6 +210,19 @@ pub fn correction_index(head: &Head, shape: &Shape) -> Option<usize> {
     corrections.position(|correction| corrects(correction, shape))
 }
 
+/// What both members of a pair share.
+#[derive(Clone, Copy)]
+struct Radial {
+    shape: &'static Shape,
+    correction_per_second: f64,
+    /// The radial factor, averaged under the stick's tip.
+    struck: f64,
+    /// The radial factor under the microphone.
+    picked_up: f64,
+    /// How much of the near field reaches the microphone's height.
+    evanescence: f64,
+}
+
 /// Turns a head's members into modes.
 pub struct Voicing<'a> {
     document: &'a Document,
@@ -219,6 +232,8 @@ pub struct Voicing<'a> {
     axis_angle: Harmonics,
     /// Sine of the angle between the drum's axis and the direction of the microphone.
     off_axis: f64,
+    /// Of the last mode, whose partner is usually next.
+    last: Option<Radial>,
 }
 
 impl<'a> Voicing<'a> {
@@ -232,12 +247,35 @@ impl<'a> Voicing<'a> {
             pickup_angle: Harmonics::of(document.pickup.angle_rad - axis_rad),
             axis_angle: Harmonics::of(axis_rad),
             off_axis: offset_m / offset_m.hypot(document.pickup.distance_m),
+            last: None,
         }
     }
 
-    pub fn mode(&self, member: Member) -> Mode {
+    fn radial(&self, shape: &'static Shape) -> Radial {
+        let (Document { strike, pickup, .. }, head) = (self.document, self.head);
+        let wavenumber_per_m = shape.bessel_zero / head.radius_m;
+        let tip = wavenumber_per_m * strike.contact_radius_m;
+        let correction =
+            correction_index(head, shape).map(|index| head.mode_decay_corrections[index]);
+        Radial {
+            shape,
+            correction_per_second: correction.unwrap_or_default().decay_rate_per_second,
+            struck: shape.radial(strike.radius01) * 2.0 * bessel::j(1, tip) / tip,
+            picked_up: shape.radial(pickup.radius01),
+            evanescence: (-wavenumber_per_m * pickup.distance_m).exp(),
+        }
+    }
+
+    #[inline]
+    pub fn mode(&mut self, member: Member) -> Mode {
+        let shared = self
+            .last
+            .filter(|last| last.shape.rank == member.shape.rank);
+        let radial = *self
+            .last
+            .insert(shared.unwrap_or_else(|| self.radial(member.shape)));
         let Self { document, head, .. } = *self;
-        let Document { strike, pickup, .. } = document;
+        let pickup = &document.pickup;
         let Member {
             shape,
             orientation,
@@ -250,24 +288,20 @@ impl<'a> Voicing<'a> {
 
         let structural_decay_per_second = head.structural_decay_per_second(wavenumber_per_m);
         let radiation_decay_per_second = member.radiation_decay_per_second(head, sound_speed);
-        let correction = correction_index(head, shape).map_or(0.0, |index| {
-            head.mode_decay_corrections[index].decay_rate_per_second
-        });
         // A rate above the document's own can admit modes that validation never saw.
-        let decay_per_second =
-            (structural_decay_per_second + radiation_decay_per_second + correction).max(0.0);
-
-        let tip = wavenumber_per_m * strike.contact_radius_m;
-        let footprint = 2.0 * bessel::j(1, tip) / tip;
-        let struck = shape.radial(strike.radius01) * self.strike_angle.at(order, orientation);
+        let decay_per_second = (structural_decay_per_second
+            + radiation_decay_per_second
+            + radial.correction_per_second)
+            .max(0.0);
 
         let directivity = self.pickup_angle.at(order, orientation);
-        let pickup_shape = shape.radial(pickup.radius01) * directivity;
+        let pickup_shape = radial.picked_up * directivity;
         let trace = member.acoustic_size(head, sound_speed) * self.off_axis;
         let radiating_moment_m2 = double_area_m2 * shape.overlap(trace);
         let far_field = radiating_moment_m2 * directivity / (1.0 + pickup.distance_m / radius_m);
-        let evanescence = (-wavenumber_per_m * pickup.distance_m).exp();
-        let near_field = pickup.near_field_scale * double_area_m2 * evanescence * pickup_shape;
+
+        let near_field =
+            pickup.near_field_scale * double_area_m2 * radial.evanescence * pickup_shape;
 
         Mode {
             shape,
@@ -278,7 +312,7 @@ impl<'a> Voicing<'a> {
             radiation_decay_per_second,
             decay_per_second,
             mass_kg: head.surface_density_kg_per_m2 * radius_m * radius_m * shape.norm(),
-            strike_weight: struck * footprint,
+            strike_weight: radial.struck * self.strike_angle.at(order, orientation),
             pickup_shape,
             radiating_moment_m2,
             radiation_weight_m2: far_field + near_field,

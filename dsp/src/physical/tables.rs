@@ -37,7 +37,7 @@ impl Tables {
     pub(super) fn rebuild(&mut self, document: &Document) {
         for (bank, side) in self.heads.iter_mut().zip(Side::BOTH) {
             let head = side.head(document);
-            let voicing = Voicing::new(document, head);
+            let mut voicing = Voicing::new(document, head);
             bank.clear();
             bank.extend(
                 modes::select(document, head)

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use batterhead_dsp::hit::Hit;
-use batterhead_dsp::knob::KnobValues;
+use batterhead_dsp::knob::{self, KnobValues};
+use batterhead_dsp::physical::document::{ContactModel, Quality};
 use batterhead_dsp::physical::{Document, Drum, PhysicalVoice, TimedHit, knobs, render_exact};
+use proptest::prelude::*;
 use serde_json::Value;
 
 pub const ONE_HIT: &[TimedHit] = &[TimedHit {
@@ -81,4 +83,73 @@ pub fn knobs_at(positions: &[f64]) -> KnobValues {
         values[index] = knob.value_at(position);
     }
     values
+}
+
+/// A drum's own knob values, with some changed.
+pub fn knobs_of(base: &Document, settings: &[(&str, f64)]) -> KnobValues {
+    let mut values = knobs::imported(base);
+    for &(id, value) in settings {
+        values[knob::find(knobs::KNOBS, id).unwrap()] = value;
+    }
+    values
+}
+
+/// The default drum with some knobs changed.
+pub fn drum_with(settings: &[(&str, f64)]) -> Document {
+    let base = Document::default();
+    knobs::resolve(&base, &knobs_of(&base, settings))
+}
+
+pub fn roll(count: usize, spacing: usize) -> Vec<TimedHit> {
+    (0..count)
+        .map(|index| TimedHit {
+            sample: index * spacing,
+            velocity: 1.0,
+        })
+        .collect()
+}
+
+/// Positions for every knob, half of them at an end of its travel.
+pub fn corner_knobs() -> impl Strategy<Value = KnobValues> {
+    let position = prop_oneof![Just(0.0), Just(1.0), 0.0..1.0, 0.0..1.0];
+    proptest::collection::vec(position, knobs::KNOBS.len())
+        .prop_map(|positions| knobs_at(&positions))
+}
+
+/// A valid drum in which any number may be anywhere in its range, and often at an end.
+pub fn any_drum() -> impl Strategy<Value = Document> {
+    any::<u64>().prop_filter_map("the rules refuse it", |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut document = Document {
+            quality: Quality::ALL[random.usize(..3)],
+            ..Document::default()
+        };
+        let boldness = random.f64();
+        document.for_each_field(|field| {
+            let (min, max) = (field.range.min, field.range.max);
+            if random.f64() < boldness {
+                *field.value = match random.u8(..4) {
+                    0 => min,
+                    1 => max,
+                    _ => min + (max - min) * random.f64().powi(4),
+                };
+            }
+        });
+        document.strike.contact.model =
+            [ContactModel::Prescribed, ContactModel::Hertzian][random.usize(..2)];
+        document.cavity.mode_count = [1, 3, 5, 6, 8][random.usize(..5)];
+        document.nonlinearity.maximum_tension_ratio *= random.f64();
+        for flag in [
+            &mut document.batter.axisymmetric_only,
+            &mut document.resonant.axisymmetric_only,
+            &mut document.resonant.enabled,
+            &mut document.cavity.enabled,
+            &mut document.nonlinearity.enabled,
+            &mut document.attack.enabled,
+        ] {
+            *flag ^= random.u8(..5) == 0;
+        }
+        document.repair();
+        document.validate().is_ok().then_some(document)
+    })
 }

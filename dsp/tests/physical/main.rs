@@ -2,4 +2,9 @@
 
 mod accuracy;
 mod common;
+mod documents;
+mod energy;
+mod knobs;
+mod playing;
 mod reference;
+mod stability;

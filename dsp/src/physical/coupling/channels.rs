@@ -1,5 +1,7 @@
 //! The channels: an orthonormal basis for the pumps' gradient products on the unit disc.
 
+use fearless_simd::Simd;
+
 use super::gradient::{self, Harmonic, Profile, dot};
 use crate::physical::modes::Mode;
 
@@ -29,6 +31,8 @@ pub struct Channels {
     column_of: [Option<u8>; Harmonic::COUNT],
     /// The channels, after the constant, that have each column.
     channels_with: Vec<Set>,
+    /// The orders of the harmonics in use, as bits.
+    orders: u64,
     /// The most columns there can be, and so the stride of `profiles`.
     width: usize,
 }
@@ -46,6 +50,7 @@ impl Channels {
             columns_of: Vec::with_capacity(count),
             column_of: [None; Harmonic::COUNT],
             channels_with: Vec::with_capacity(width),
+            orders: 0,
             width,
         }
     }
@@ -59,16 +64,17 @@ impl Channels {
         self.columns_of.clear();
         self.channels_with.clear();
         self.column_of.fill(None);
+        self.orders = 0;
     }
 
     #[inline(always)]
-    pub fn build(&mut self, modes: &[Mode], pumps: &[usize]) {
+    pub fn build<S: Simd>(&mut self, simd: S, modes: &[Mode], pumps: &[usize]) {
         // The constant's profile is never overwritten.
         let constant = self.column(Harmonic::CONSTANT);
         self.columns_of.push(1 << constant);
         for (rank, &first) in pumps.iter().enumerate() {
             for &second in &pumps[rank..] {
-                self.offer(&modes[first], &modes[second]);
+                self.offer(simd, &modes[first], &modes[second]);
             }
         }
     }
@@ -76,6 +82,7 @@ impl Channels {
     fn column(&mut self, harmonic: Harmonic) -> usize {
         let column = self.column_of[harmonic.index()].get_or_insert_with(|| {
             self.channels_with.push(0);
+            self.orders |= 1 << harmonic.order;
             self.channels_with.len() as u8 - 1
         });
         usize::from(*column)
@@ -83,7 +90,7 @@ impl Channels {
 
     /// Accepts what is new in ∇a·∇b as the next channel, by modified Gram–Schmidt.
     #[inline(always)]
-    fn offer(&mut self, a: &Mode, b: &Mode) {
+    fn offer<S: Simd>(&mut self, simd: S, a: &Mode, b: &Mode) {
         let (channel, width) = (self.columns_of.len(), self.width);
         let mut columns: Set = 0;
         for term in gradient::terms(a, b).iter().flatten() {
@@ -92,12 +99,12 @@ impl Channels {
             columns |= 1 << column;
         }
         let (accepted, new) = self.profiles.split_at_mut(channel * width);
-        let original_norm = inner(new, new, columns).sqrt();
+        let original_norm = inner(simd, new, new, columns).sqrt();
         for (old, &old_columns) in accepted.chunks(width).zip(&self.columns_of) {
             if columns & old_columns == 0 {
                 continue;
             }
-            let share = inner(new, old, columns & old_columns);
+            let share = inner(simd, new, old, columns & old_columns);
             for column in members(old_columns) {
                 if columns & (1 << column) == 0 {
                     new[column].fill(0.0);
@@ -108,7 +115,7 @@ impl Channels {
             }
             columns |= old_columns;
         }
-        let norm = inner(new, new, columns).sqrt();
+        let norm = inner(simd, new, new, columns).sqrt();
         if norm > INDEPENDENT * original_norm {
             for column in members(columns) {
                 new[column]
@@ -120,17 +127,28 @@ impl Channels {
         }
     }
 
+    /// Whether products of modes of these azimuthal orders can reach any channel.
+    #[inline(always)]
+    pub fn may_reach(&self, a: usize, b: usize) -> bool {
+        self.orders >> (a + b) & 1 == 1 || self.orders >> a.abs_diff(b) & 1 == 1
+    }
+
     /// Adds the projections of ∇a·∇b to `by_channel`, and returns the channels that got one.
     #[inline(always)]
-    pub fn project(&self, a: &Mode, b: &Mode, by_channel: &mut [f64]) -> Set {
+    pub fn project<S: Simd>(&self, simd: S, a: &Mode, b: &Mode, by_channel: &mut [f64]) -> Set {
         let mut reached = 0;
-        for term in gradient::terms(a, b).iter().flatten() {
+        for term in gradient::terms(a, b) {
+            let Some(term) = term else { continue };
             let Some(column) = self.column_of[term.harmonic.index()].map(usize::from) else {
                 continue;
             };
             let profile = term.profile(a, b);
             for channel in members(self.channels_with[column]) {
-                by_channel[channel] += dot(&profile, &self.profiles[channel * self.width + column]);
+                by_channel[channel] += dot(
+                    simd,
+                    &profile,
+                    &self.profiles[channel * self.width + column],
+                );
             }
             reached |= self.channels_with[column];
         }
@@ -139,10 +157,10 @@ impl Channels {
 }
 
 #[inline(always)]
-fn inner(a: &[Profile], b: &[Profile], columns: Set) -> f64 {
+fn inner<S: Simd>(simd: S, a: &[Profile], b: &[Profile], columns: Set) -> f64 {
     let mut sum = 0.0;
     for column in members(columns) {
-        sum += dot(&a[column], &b[column]);
+        sum += dot(simd, &a[column], &b[column]);
     }
     sum
 }

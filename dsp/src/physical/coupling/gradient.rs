@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
+use fearless_simd::{f64x4, prelude::*};
 use gauss_quad::legendre::GaussLegendre;
 
 use crate::physical::bessel;
@@ -59,7 +60,7 @@ static QUADRATURE: LazyLock<Quadrature> = LazyLock::new(|| {
 /// cos(mθ) or sin(mθ).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Harmonic {
-    order: usize,
+    pub order: usize,
     orientation: Orientation,
 }
 
@@ -86,8 +87,7 @@ pub fn unit_constant() -> Profile {
 #[derive(Clone, Copy, Debug)]
 pub struct Term {
     pub harmonic: Harmonic,
-    /// Weights of the product of the radial slopes and of the product of the angular ones. They
-    /// include the harmonic's own norm.
+    /// Weights of the product of the radial slopes and of the product of the angular ones.
     radial: f64,
     angular: f64,
 }
@@ -104,13 +104,10 @@ pub fn terms(a: &Mode, b: &Mode) -> [Option<Term>; 2] {
         (Cosine, Sine) => (Sine, rising, 1.0),
         (Sine, Cosine) => (Sine, -rising, 1.0),
     };
-    let term = |order, radial: f64, angular: f64| {
-        let norm = angular_norm(order).sqrt();
-        Term {
-            harmonic: Harmonic { order, orientation },
-            radial: radial * norm,
-            angular: angular * norm,
-        }
+    let term = |order, radial: f64, angular: f64| Term {
+        harmonic: Harmonic { order, orientation },
+        radial,
+        angular,
     };
     if m == 0 || n == 0 {
         return [Some(term(m + n, at_difference + at_sum, 0.0)), None];
@@ -121,30 +118,31 @@ pub fn terms(a: &Mode, b: &Mode) -> [Option<Term>; 2] {
 }
 
 impl Term {
+    /// Scaled by the harmonic's own norm.
     #[inline(always)]
     pub fn profile(&self, a: &Mode, b: &Mode) -> Profile {
         let slopes = &QUADRATURE.slopes;
         let (a, b) = (&slopes[a.shape.rank], &slopes[b.shape.rank]);
+        let norm = angular_norm(self.harmonic.order).sqrt();
+        let (radial, angular) = (self.radial * norm, self.angular * norm);
         let mut profile = [0.0; NODES];
         for (node, value) in profile.iter_mut().enumerate() {
-            *value = self.radial * a.radial[node] * b.radial[node]
-                + self.angular * a.angular[node] * b.angular[node];
+            *value = radial * a.radial[node] * b.radial[node]
+                + angular * a.angular[node] * b.angular[node];
         }
         profile
     }
 }
 
-/// Adds in a fixed order that vectorises, so that every processor ranks the table alike.
+/// Adds in a fixed order and fuses nothing, so that every processor ranks the table alike.
 #[inline(always)]
-pub fn dot(a: &Profile, b: &Profile) -> f64 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
+pub fn dot<S: Simd>(simd: S, a: &Profile, b: &Profile) -> f64 {
+    let mut sums = [f64x4::splat(simd, 0.0); 3];
+    for (index, (a, b)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
+        sums[index % 3] += f64x4::load_array_ref(simd, a) * f64x4::load_array_ref(simd, b);
     }
-    let [a, b, c, d]: [f64; 4] = std::array::from_fn(|lane| sums[lane] + sums[lane + 4]);
-    (a + c) + (b + d)
+    let (low, high) = (sums[0] + sums[1] + sums[2]).split();
+    (low + high).reduce_sum()
 }
 
 #[cfg(test)]
@@ -169,10 +167,8 @@ mod tests {
             let squared = QUADRATURE.slopes[mode.shape.rank]
                 .radial
                 .map(|slope| 2.0 * slope * slope);
-            assert!(
-                (dot(&squared, &squared) / expected - 1.0).abs() < 1e-12,
-                "{mode:?}"
-            );
+            let ours: f64 = squared.iter().map(|value| value * value).sum();
+            assert!((ours / expected - 1.0).abs() < 1e-12, "{mode:?}");
         }
     }
 }

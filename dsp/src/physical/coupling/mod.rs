@@ -10,7 +10,7 @@ mod gradient;
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use self::channels::Channels;
 use super::contact;
@@ -35,8 +35,8 @@ pub struct CouplingEntry {
     pub column: u16,
     /// The projection of the two modes' gradient product on the channel.
     pub value_per_m: f64,
-    /// How much it matters to a full-velocity hit.
-    importance: f64,
+    /// Rises with how much it matters to a full-velocity hit. 0 for round-off.
+    rank: u64,
 }
 
 impl CouplingEntry {
@@ -126,7 +126,7 @@ impl CouplingTable {
         self.choose_pumps(document, modes, &amplitudes);
         if self.pumps.len() >= 2 {
             let radius_m = document.batter.radius_m;
-            dispatch!(self.level, _simd => self.list_candidates(modes, radius_m));
+            dispatch!(self.level, simd => self.list_candidates(simd, modes, radius_m));
             let most = document.nonlinearity.coupling.max_coefficients as usize;
             self.keep_most_important(&amplitudes, most);
         }
@@ -149,24 +149,30 @@ impl CouplingTable {
     }
 
     #[inline(always)]
-    fn list_candidates(&mut self, modes: &[Mode], radius_m: f64) {
-        self.channels.build(modes, &self.pumps);
+    fn list_candidates<S: Simd>(&mut self, simd: S, modes: &[Mode], radius_m: f64) {
+        self.channels.build(simd, modes, &self.pumps);
         let mut by_channel = [0.0; MAX_CHANNELS + 1];
-        for (rank, &pump) in self.pumps.iter().enumerate() {
-            for other in (0..modes.len()).filter(|other| !self.pumps[..rank].contains(other)) {
+        let mut paired = [false; MAX_HEAD_MODES];
+        for &pump in &self.pumps {
+            let order = modes[pump].shape.azimuthal_order;
+            for (other, mode) in modes.iter().enumerate() {
+                if paired[other] || !self.channels.may_reach(order, mode.shape.azimuthal_order) {
+                    continue;
+                }
                 let reached = self
                     .channels
-                    .project(&modes[pump], &modes[other], &mut by_channel);
+                    .project(simd, &modes[pump], mode, &mut by_channel);
                 for channel in channels::members(reached) {
                     self.entries.push(CouplingEntry {
                         channel: channel as u16 - 1,
                         row: pump.min(other) as u16,
                         column: pump.max(other) as u16,
                         value_per_m: std::mem::take(&mut by_channel[channel]) * (1.0 / radius_m),
-                        importance: 0.0,
+                        rank: 0,
                     });
                 }
             }
+            paired[pump] = true;
         }
     }
 
@@ -177,21 +183,23 @@ impl CouplingTable {
             levels[usize::from(entry.channel)] += entry.copies() * entry.value_per_m.abs() * a * b;
             largest = largest.max(entry.value_per_m.abs());
         }
-        self.entries.retain_mut(|entry| {
+        for entry in &mut self.entries {
             let [a, b] = entry.modes().map(|index| amplitudes[index]);
-            entry.importance =
-                entry.value_per_m.abs() * levels[usize::from(entry.channel)] * a.max(b);
-            entry.value_per_m.abs() > NEGLIGIBLE * largest
-        });
+            let size = entry.value_per_m.abs();
+            let importance = size * levels[usize::from(entry.channel)] * a.max(b);
+            // Numbers above zero sort as their bits do.
+            entry.rank = u64::from(size > NEGLIGIBLE * largest) * (1 + importance.to_bits());
+        }
         if self.entries.len() > most {
-            let place = |entry: &CouplingEntry| (entry.channel, entry.row, entry.column);
-            self.entries.select_nth_unstable_by(most, |a, b| {
-                b.importance
-                    .total_cmp(&a.importance)
-                    .then_with(|| place(a).cmp(&place(b)))
+            self.entries.select_nth_unstable_by_key(most, |entry| {
+                let place = u64::from(entry.channel) << 32
+                    | u64::from(entry.row) << 16
+                    | u64::from(entry.column);
+                u128::from(!entry.rank) << 64 | u128::from(place)
             });
             self.entries.truncate(most);
         }
+        self.entries.retain(|entry| entry.rank > 0);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::Document;
+use super::{Document, Head};
 use crate::json::Error;
 use crate::physical::modes::{self, Side};
 use crate::physical::{cavity, disc};
@@ -145,11 +145,36 @@ fn coupling_reach(document: &Document) -> f64 {
     (pump_hz + 2.0 * top_hz) * stretch / document.sample_rate_hz
 }
 
+/// Whether it would fit even if pump and top mode were above any bank. This spares most hits the
+/// choosing of one.
+fn coupling_surely_fits(document: &Document) -> bool {
+    let above = disc::shapes()
+        .iter()
+        .skip(modes::MAX_HEAD_MODES * 3 / 4)
+        .take(1);
+    let mut members = above.flat_map(|shape| modes::members(&document.batter, shape));
+    let stretch = (1.0 + document.nonlinearity.maximum_tension_ratio).sqrt();
+    let limit_hz = document.nonlinearity.coupling.alias_fraction * document.sample_rate_hz;
+    members
+        .next()
+        .is_some_and(|member| 3.0 * member.frequency_hz() * stretch < limit_hz)
+}
+
 pub fn avoid_aliasing(document: &mut Document) {
     document.cavity.mode_count = document.cavity.mode_count.min(cavity::most_modes(document));
-    if document.modes_couple() {
+    if document.modes_couple() && !coupling_surely_fits(document) {
         let fits = coupling_reach(document) < document.nonlinearity.coupling.alias_fraction;
         document.nonlinearity.coupling.enabled = fits;
+    }
+}
+
+/// The slackest head of any size and mass is below 200 Hz, which every rate admits.
+fn slacken_until_it_has_a_mode(head: &mut Head, sample_rate_hz: f64) {
+    const STEP: f64 = 0.8;
+    let limit_hz = head.frequency_limit_fraction * sample_rate_hz;
+    while head.enabled && modes::members(head, &disc::shapes()[0])[0].frequency_hz() >= limit_hz {
+        head.tension_n_per_m = (head.tension_n_per_m * STEP).max(1.0);
+        head.bending_stiffness_n_m *= STEP;
     }
 }
 
@@ -157,6 +182,9 @@ pub fn repair(document: &mut Document) {
     document.nonlinearity.enabled &= has_tension_coefficient(document);
     if document.modes_couple() && document.nonlinearity.coupling.coefficient_n_per_m == 0.0 {
         document.nonlinearity.coupling.enabled = false;
+    }
+    for head in [&mut document.batter, &mut document.resonant] {
+        slacken_until_it_has_a_mode(head, document.sample_rate_hz);
     }
     avoid_aliasing(document);
     let sound_speed = document.cavity.sound_speed_m_per_s;

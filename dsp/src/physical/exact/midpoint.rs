@@ -7,7 +7,8 @@ use crate::physical::coupling::MAX_CHANNELS;
 use crate::physical::modes::Side;
 use crate::physical::tables::Tables;
 
-const MAX_SOLVES: usize = 8;
+/// A step that has not converged by now stands as it is.
+pub const MAX_SOLVES: usize = 8;
 /// The change in a tension, relative to its cap, at which the iteration has converged.
 const TOLERANCE: f64 = 2e-12;
 /// An iteration whose change grows by more than this is diverging.

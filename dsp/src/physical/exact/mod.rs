@@ -6,6 +6,7 @@ mod propagator;
 mod response;
 
 pub use diagnostics::{Diagnostics, HeadDiagnostics};
+pub use midpoint::MAX_SOLVES;
 pub use response::{FrequencyResponse, HeadResponse};
 
 use self::midpoint::Midpoint;

@@ -6,10 +6,11 @@
 use std::f64::consts::PI;
 
 use arrayvec::ArrayVec;
+use fearless_simd::{f32x8, prelude::*};
 
 use super::carry::Seat;
 use super::coupler::Coupler;
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, swapped};
 use super::layout::{Layout, MAX_ROWS, Place};
 use super::oscillator::{Oscillator, Poles};
 use crate::physical::cavity::ORDERS;
@@ -27,8 +28,8 @@ pub struct Row {
     pub air: [Lanes; 2],
     /// Force per newton under the stick.
     pub strike: Lanes,
-    /// Displacement under the stick per position.
-    pub touch: Lanes,
+    /// Turns `position − step/2` into the displacement at the sample.
+    pub to_sample: Lanes,
 }
 
 #[derive(Debug, Default)]
@@ -48,7 +49,7 @@ pub struct AirBank {
     pub host_rate: Poles,
     pub seats: ArrayVec<Seat, LANES>,
     /// The inverse of each pair's implicit system: the part from the same lane, and the partner's.
-    pub solver: [Lanes; 2],
+    solver: [Lanes; 2],
     /// Energy per squared pressure.
     pub pressure_energy: Lanes,
     /// Energy per squared step at the host's rate.
@@ -177,7 +178,7 @@ impl HeadBank {
             poles: Poles::EMPTY,
             air: [Lanes::ZERO; 2],
             strike: Lanes::ZERO,
-            touch: Lanes::ZERO,
+            to_sample: Lanes::ZERO,
         };
         self.rows.clear();
         self.rows.extend(std::iter::repeat_n(empty, layout.rows));
@@ -202,7 +203,7 @@ impl HeadBank {
                 air.0[lane] = (mode.air_coupling_m2[(lane / ORDERS) ^ other] * scale) as f32;
             }
             row.strike.0[lane] = (mode.strike_weight * scale) as f32;
-            row.touch.0[lane] = (mode.strike_weight * scale * to_sample) as f32;
+            row.to_sample.0[lane] = to_sample as f32;
             let root_mass = (mass as f32).sqrt() * to_sample as f32;
             self.seats.push(Seat {
                 identity: 2 * mode.shape.rank + mode.orientation as usize,
@@ -215,6 +216,14 @@ impl HeadBank {
 }
 
 impl AirBank {
+    /// The air's change, given what it would be if the heads did not yield within the step.
+    #[inline(always)]
+    pub fn solve<S: Simd>(&self, drive: f32x8<S>) -> f32x8<S> {
+        let [own, partner] = &self.solver;
+        own.load(drive.simd)
+            .mul_add(drive, partner.load(drive.simd) * swapped(drive))
+    }
+
     fn empty() -> Self {
         Self {
             poles: Poles::EMPTY,

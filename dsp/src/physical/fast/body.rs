@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::bank::Bank;
 use super::carry::Carried;
 use super::interpolate::{self, AHEAD, BEHIND, MAX_STRIDE, TAPS};
-use super::kernel::{self, Sticks};
+use super::kernel::{self, Method, Sticks};
 use super::motion::Motion;
 use crate::physical::contact::{Contact, Mallet, Progress};
 use crate::physical::document::Document;
@@ -24,8 +24,12 @@ const HISTORY: usize = BEHIND * MAX_STRIDE;
 
 /// The most that the fastest mode may turn in one step.
 const MOST_RADIANS: f32 = 1.0;
-/// How much a strong coupling shortens the steps.
-const COUPLING_CAUTION: f32 = 1.0;
+/// Steps are settled while the coupling's pull is above this share of the head's tension.
+const VIOLENT_PULL: f32 = 0.5;
+/// A long step gets the nonlinear shift in pitch wrong by about its squared angle, and the error in
+/// phase adds up while the drum rings. This bounds pull × ring × angle², and keeps the error near
+/// −55 dB.
+const MOST_DRIFT: f32 = 10.0;
 /// The coupling stops once the phase that it could still add, weighted by the level that is left,
 /// is below this many radians.
 const COUPLING_FLOOR: f32 = 0.01;
@@ -57,7 +61,7 @@ pub struct Body {
     saved_progress: Progress,
     /// Room for steps that are taken back.
     trials: [Motion; 2],
-    coupled: bool,
+    method: Method,
     longest_stride: usize,
     /// Since the last stick left.
     free_samples: usize,
@@ -86,7 +90,7 @@ impl Body {
             saved: Motion::default(),
             saved_progress: Progress::default(),
             trials: Default::default(),
-            coupled: false,
+            method: Method::default(),
             longest_stride: 1,
             free_samples: 0,
             energy_j: 0.0,
@@ -153,7 +157,10 @@ impl Body {
         }
         air.set_down(&bank.air.seats, std::slice::from_mut(&mut motion.air));
         // A looser head or stiffer air holds more at the same linear energy.
-        self.coupled = self.bank.coupler.rows() > 0;
+        self.method = Method {
+            coupled: self.bank.coupler.rows() > 0,
+            settled: false,
+        };
         let energy_j = self.try_steps(0, &mut [0.0]);
         self.hold_to_budget(energy_j, ENERGY_MARGIN / 2.0);
     }
@@ -164,7 +171,10 @@ impl Body {
         self.motion.fit(&self.bank);
         let head = dispatch!(self.level, simd => kernel::surface(simd, &self.bank, &self.motion, self.sample_rate_hz));
         self.contact.strike(mallet, velocity, head);
-        self.coupled = self.bank.coupler.rows() > 0;
+        self.method = Method {
+            coupled: self.bank.coupler.rows() > 0,
+            settled: false,
+        };
         (self.longest_stride, self.free_samples) = (MAX_STRIDE, 0);
         (self.peak_energy_j, self.moving) = (self.energy_j, true);
     }
@@ -176,15 +186,19 @@ impl Body {
         if self.moving && !self.contact.is_pending() {
             self.leave_out_the_inaudible();
         }
+        self.method.settled = self.is_violent();
         while self.moving {
             self.saved.copy_from(&self.motion);
             self.saved_progress = self.contact.progress;
             let (was_free, energy_j) = (!self.contact.is_pending(), self.compute_chunk());
             let budget_j = self.budget_j + self.motion.work_j.max(0.0);
             let gained = !(energy_j <= ENERGY_MARGIN * budget_j && budget_j.is_finite());
-            if gained && (self.bank.stride > 1 || self.coupled) {
+            if gained && (self.bank.stride > 1 || self.method.coupled) {
                 self.rewind();
-                self.coupled &= self.bank.stride > 1;
+                self.method = Method {
+                    coupled: self.bank.stride > 1 && self.method.coupled,
+                    settled: false,
+                };
                 self.longest_stride = 1;
                 self.change_stride(1);
                 continue;
@@ -195,6 +209,9 @@ impl Body {
             if was_free {
                 self.free_samples += self.length;
                 self.budget_j = self.budget_j.min(ENERGY_MARGIN * self.energy_j);
+            } else {
+                let latest_first = self.chunk().forces_n.iter().rev();
+                self.free_samples = latest_first.take_while(|&&force_n| force_n == 0.0).count();
             }
             if self.moving {
                 return;
@@ -222,10 +239,10 @@ impl Body {
             return self.stop();
         }
         let pull = self.bank.coupling_per_j * self.energy_j;
-        self.coupled &= pull * self.bank.longest_ring * share.sqrt() >= COUPLING_FLOOR;
+        self.method.coupled &= pull * self.bank.longest_ring * share.sqrt() >= COUPLING_FLOOR;
 
         let (batter, swings) = (&self.bank.heads[0], &mut self.motion.heads[0]);
-        let driven_rows = batter.air_rows.max(if self.coupled {
+        let driven_rows = batter.air_rows.max(if self.method.coupled {
             self.bank.coupler.rows()
         } else {
             0
@@ -241,16 +258,21 @@ impl Body {
         self.motion
             .change(|value| if value.abs() < NEGLIGIBLE { 0.0 } else { value });
 
-        let stiffening = if self.coupled {
-            1.0 + COUPLING_CAUTION * pull
-        } else {
-            1.0
-        };
-        let allowed = (MOST_RADIANS / (self.bank.fastest * stiffening.sqrt())) as usize;
+        self.method.settled = self.is_violent();
+        if self.method.settled {
+            return;
+        }
+        let radians = MOST_RADIANS.min((MOST_DRIFT / (pull * self.bank.longest_ring)).sqrt());
+        let allowed = (radians / self.bank.fastest) as usize;
         let stride = 1 << allowed.clamp(1, self.longest_stride).ilog2();
         if stride > self.bank.stride && self.free_samples >= BEHIND * stride {
             self.change_stride(stride);
         }
+    }
+
+    fn is_violent(&self) -> bool {
+        let pull = self.bank.coupling_per_j * self.energy_j;
+        self.bank.stride == 1 && self.method.coupled && pull > VIOLENT_PULL
     }
 
     /// Fills the chunk, and returns the energy at its end.
@@ -301,7 +323,7 @@ impl Body {
             self.level,
             &mut self.bank,
             &mut self.motion,
-            self.coupled,
+            self.method,
             sticks,
             radiated,
         )
@@ -315,7 +337,7 @@ impl Body {
             self.level,
             &mut self.bank,
             trial,
-            self.coupled,
+            self.method,
             None,
             radiated,
         ) + trial.linear_energy_j(&self.bank)
@@ -359,9 +381,14 @@ fn run(
     level: Level,
     bank: &mut Bank,
     motion: &mut Motion,
-    coupled: bool,
+    method: Method,
     sticks: Option<Sticks<'_>>,
     radiated: &mut [f32],
 ) -> f32 {
-    dispatch!(level, simd => kernel::run(simd, bank, motion, coupled, sticks, radiated))
+    let Method { coupled, settled } = method;
+    if settled {
+        dispatch!(level, simd => kernel::run::<_, true>(simd, bank, motion, coupled, sticks, radiated))
+    } else {
+        dispatch!(level, simd => kernel::run::<_, false>(simd, bank, motion, coupled, sticks, radiated))
+    }
 }

@@ -8,9 +8,8 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::lanes::{LANES, Lanes, swapped};
 use super::layout::{Layout, MAX_ROWS, Place};
-use super::oscillator::Swing;
 use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
-use crate::physical::modes::Side;
+use crate::physical::modes::{MAX_HEAD_MODES, Side};
 use crate::physical::tables::Tables;
 
 const MAX_VECTORS: usize = MAX_CHANNELS * MAX_PUMPS / LANES + 1;
@@ -44,8 +43,13 @@ impl Matrix {
         self.weights.resize(inputs * LANES * outputs, Lanes::ZERO);
     }
 
+    #[inline(always)]
     fn set(&mut self, input: Place, output: Place, weight: f32) {
-        let first = output.row - output.row % TILE;
+        let first = if output.row < TILE {
+            0
+        } else {
+            output.row - output.row % TILE
+        };
         let width = (self.outputs - first).min(TILE);
         let at =
             first * self.inputs * LANES + (input.row * LANES + input.lane) * width + output.row
@@ -108,6 +112,8 @@ pub struct Coupler {
     coefficient_n_per_m: f32,
     /// Room for the vectors between the two products.
     between: [Lanes; MAX_VECTORS],
+    /// What the motion within a step adds to each channel's mean strain.
+    travel: [Lanes; MAX_VECTORS],
 }
 
 impl Coupler {
@@ -118,6 +124,7 @@ impl Coupler {
             lanes_per_channel: LANES,
             coefficient_n_per_m: 0.0,
             between: [Lanes::ZERO; MAX_VECTORS],
+            travel: [Lanes::ZERO; MAX_VECTORS],
         }
     }
 
@@ -134,39 +141,40 @@ impl Coupler {
         self.coefficient_n_per_m = coefficient_n_per_m as f32;
         self.gather.clear(layout.coupled_rows, pump_row + 1);
         self.scatter.clear(pump_row + 1, layout.coupled_rows);
-        let mut join = |mode: usize, term: usize, weight: f32| {
-            let (place, term) = (
-                layout.places[mode],
-                Place {
-                    row: term / LANES,
-                    lane: term % LANES,
-                },
-            );
-            // A pump whose entries were all cut has no part in this.
-            if place.row < layout.coupled_rows {
-                self.gather.set(place, term, weight);
-                self.scatter.set(term, place, weight);
-            }
-        };
+        let (mut ranks, mut scales) = ([MAX_PUMPS; MAX_HEAD_MODES], [0.0; MAX_HEAD_MODES]);
+        for (rank, &pump) in pumps.iter().enumerate() {
+            ranks[pump] = rank;
+        }
+        for (scale, mode) in scales.iter_mut().zip(modes) {
+            *scale = (mode.strain_weight as f32).sqrt().recip();
+        }
         for entry in table.entries() {
             let [a, b] = entry.modes();
-            let rank = pumps
-                .iter()
-                .position(|&pump| pump == a || pump == b)
-                .unwrap_or(0);
-            let scale = ((modes[a].strain_weight * modes[b].strain_weight) as f32).sqrt();
-            let weight = (entry.copies() * entry.value_per_m) as f32 / scale;
-            join(
-                a + b - pumps[rank],
+            let rank = ranks[a].min(ranks[b]);
+            let weight = (entry.copies() * entry.value_per_m) as f32 * scales[a] * scales[b];
+            self.join(
+                layout.places[a + b - pumps[rank]],
                 usize::from(entry.channel) * width + rank,
                 weight,
             );
         }
         for lane in 0..LANES {
-            if let Some(&pump) = pumps.get(lane % width) {
-                join(pump, pump_row * LANES + lane, 1.0);
+            // A pump whose entries were all cut has no part in this.
+            let takes_part = |&&pump: &&usize| layout.places[pump].row < layout.coupled_rows;
+            if let Some(&pump) = pumps.get(lane % width).filter(takes_part) {
+                self.join(layout.places[pump], pump_row * LANES + lane, 1.0);
             }
         }
+    }
+
+    #[inline(always)]
+    fn join(&mut self, mode: Place, term: usize, weight: f32) {
+        let term = Place {
+            row: term / LANES,
+            lane: term % LANES,
+        };
+        self.gather.set(mode, term, weight);
+        self.scatter.set(term, mode, weight);
     }
 
     /// The rows that it reads and pushes; 0 when the drum has no coupling.
@@ -174,20 +182,38 @@ impl Coupler {
         self.gather.inputs
     }
 
+    /// Takes half of each row's travel during a step, for a push with `TRAVEL` set.
+    #[inline(always)]
+    pub fn note_travel<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        halves: impl Iterator<Item = &'a Lanes> + Clone,
+    ) {
+        self.gather.apply(simd, halves, &mut self.travel);
+        let (terms, rest) = self.travel.split_at_mut(self.gather.outputs - 1);
+        for term in terms {
+            *term = Lanes::of(term.load(simd) * rest[0].load(simd));
+        }
+    }
+
     /// Writes the force on each of its rows, and returns lanes that add up to its potential energy.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, batter: &[Swing], forces: &mut [Lanes]) -> f32x8<S> {
-        self.gather.apply(
-            simd,
-            batter.iter().map(|swing| &swing.position),
-            &mut self.between,
-        );
+    pub fn push<'a, S: Simd, const TRAVEL: bool>(
+        &mut self,
+        simd: S,
+        positions: impl Iterator<Item = &'a Lanes> + Clone,
+        forces: &mut [Lanes],
+    ) -> f32x8<S> {
+        self.gather.apply(simd, positions, &mut self.between);
         let (terms, rest) = self.between.split_at_mut(self.gather.outputs - 1);
         let pumps = rest[0].load(simd);
         let (mut on_pumps, mut potential) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
-        for term in terms {
+        for (term, travel) in terms.iter_mut().zip(&self.travel) {
             let slope = term.load(simd);
             let mut strain = slope * pumps;
+            if TRAVEL {
+                strain += travel.load(simd);
+            }
             strain += strain.slide_within_blocks::<2>(strain);
             strain += strain.slide_within_blocks::<1>(strain);
             if self.lanes_per_channel == LANES {

@@ -7,8 +7,40 @@ use super::lanes::{Lanes, swapped};
 use super::layout::MAX_ROWS;
 use super::motion::Motion;
 use super::oscillator::Swing;
+use super::settle::{Guess, Settler, Start};
 use crate::physical::contact::{Contact, Mallet};
 use crate::physical::stick::Surface;
+
+/// How the nonlinear forces are found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Method {
+    /// Whether the mode coupling acts.
+    pub coupled: bool,
+    /// Whether each step is iterated to the midpoint rule. Only at the host's rate.
+    pub settled: bool,
+}
+
+/// The energy in the heads' stretching.
+pub struct Stored<S: Simd> {
+    tension_j: f32,
+    pub coupling_j: f32x8<S>,
+}
+
+impl<S: Simd> Stored<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self {
+            tension_j: 0.0,
+            coupling_j: f32x8::splat(simd, 0.0),
+        }
+    }
+
+    /// The true potential is between a quarter and a half of tension times strain.
+    #[inline(always)]
+    pub fn add_tension(&mut self, rise_n_per_m: f32, strain_m2: f32) {
+        self.tension_j += rise_n_per_m * strain_m2 * (1.0 / 3.0);
+    }
+}
 
 /// Sticks on the batter head, during steps at the host's rate.
 pub struct Sticks<'a> {
@@ -54,8 +86,9 @@ impl<S: Simd> Sums<S> {
             self.volume[1] = row.air[1].load(simd).mul_add(position, self.volume[1]);
         }
         if STRUCK {
-            self.touch[0] = row.touch.load(simd).mul_add(position, self.touch[0]);
-            self.touch[1] = row.touch.load(simd).mul_add(step, self.touch[1]);
+            let touch = row.strike.load(simd) * row.to_sample.load(simd);
+            self.touch[0] = touch.mul_add(position, self.touch[0]);
+            self.touch[1] = touch.mul_add(step, self.touch[1]);
         }
     }
 
@@ -110,12 +143,11 @@ fn step_rows<S: Simd, const AIR: bool, const STRUCK: bool>(
         if STRUCK {
             force = row.strike.load(simd).mul_add(loads.stick_n, force);
         }
-        let held = row
+        let change = row
             .poles
-            .spring
+            .gain
             .load(simd)
-            .mul_add(position, row.poles.drag.load(simd) * step);
-        let change = row.poles.gain.load(simd).mul_sub(force, held);
+            .mul_sub(force, row.poles.held(position, step));
         let step = step + change;
         let position = position + step;
         *swing = Swing {
@@ -150,12 +182,13 @@ fn step_head<S: Simd, const STRUCK: bool>(
     sums
 }
 
+/// Where [`tanh`] reaches 1.
+pub const TANH_TOP: f32 = 6.297;
+
 /// For x ≥ 0, from Lambert's continued fraction. It is within 1e-5 of the true value.
 #[inline(always)]
-fn tanh(x: f32) -> f32 {
-    /// Where the fraction reaches 1.
-    const TOP: f32 = 6.3;
-    let x = if x < TOP { x } else { TOP };
+pub fn tanh(x: f32) -> f32 {
+    let x = if x < TANH_TOP { x } else { TANH_TOP };
     let x2 = x * x;
     let x4 = x2 * x2;
     let above = (34_459_425.0 + 4_729_725.0 * x2) + x4 * ((135_135.0 + 990.0 * x2) + x4);
@@ -172,7 +205,7 @@ pub fn surface<S: Simd>(simd: S, bank: &Bank, motion: &Motion, sample_rate_hz: f
 /// Takes a step for each value of `radiated`. Returns the energy that the last one found outside
 /// the heads' linear motion: in their tension, in the coupling and in the air.
 #[inline(always)]
-pub fn run<S: Simd>(
+pub fn run<S: Simd, const SETTLED: bool>(
     simd: S,
     bank: &mut Bank,
     motion: &mut Motion,
@@ -180,7 +213,6 @@ pub fn run<S: Simd>(
     mut sticks: Option<Sticks<'_>>,
     radiated: &mut [f32],
 ) -> f32 {
-    static UNPUSHED: [Lanes; MAX_ROWS] = [Lanes::ZERO; MAX_ROWS];
     let Bank {
         heads: [batter, resonant],
         air,
@@ -189,71 +221,83 @@ pub fn run<S: Simd>(
         ..
     } = bank;
     let Motion {
-        heads: [batter_swings, resonant_swings],
+        heads: [near_swings, far_swings],
         air: air_swing,
         work_j,
     } = motion;
-    let (batter_swings, resonant_swings) =
-        (batter_swings.as_mut_slice(), resonant_swings.as_mut_slice());
-    let law = |head: &HeadBank| {
-        (
+    let (near_swings, far_swings) = (near_swings.as_mut_slice(), far_swings.as_mut_slice());
+    let laws = [&batter, &resonant].map(|head| {
+        [
             head.tension.cap_n_per_m as f32,
             head.tension.rate_per_m2 as f32,
-        )
-    };
-    let ((near_cap, near_rate), (far_cap, far_rate)) = (law(batter), law(resonant));
+        ]
+    });
     let zero = f32x8::splat(simd, 0.0);
 
-    let mut near = Sums::of(simd, batter, batter_swings);
-    let mut far = Sums::of(simd, resonant, resonant_swings);
+    let mut near = Sums::of(simd, batter, near_swings);
+    let mut far = Sums::of(simd, resonant, far_swings);
     let (mut air_position, mut air_step) =
         (air_swing.position.load(simd), air_swing.step.load(simd));
-    let mut pushes = UNPUSHED;
-    let (mut pressure, mut coupling_j, mut tension_j) = (zero, zero, 0.0);
+    let mut guess = Guess {
+        forces: [[Lanes::ZERO; MAX_ROWS]; 2],
+        air_change: zero,
+    };
+    let (mut settler, mut stored) = (SETTLED.then(Settler::new), Stored::none(simd));
+    let mut surface = sticks
+        .as_ref()
+        .map(|sticks| near.surface(sticks.sample_rate_hz))
+        .unwrap_or_default();
 
     for (index, radiated) in radiated.iter_mut().enumerate() {
-        let (near_strain, far_strain) = (near.strain.reduce_sum(), far.strain.reduce_sum());
-        let near_rise = near_cap * tanh(near_rate * near_strain);
-        let far_rise = far_cap * tanh(far_rate * far_strain);
-        // The true potential is between a quarter and a half of tension times strain.
-        tension_j = (near_rise * near_strain + far_rise * far_strain) / 3.0;
-
-        let volume = (near.volume[0] + far.volume[0]) + swapped(near.volume[1] + far.volume[1]);
-        let held = air
-            .poles
-            .spring
-            .load(simd)
-            .mul_add(air_position, air.poles.drag.load(simd) * air_step);
-        let drive = air.poles.gain.load(simd).mul_sub(volume, held);
-        let change = air.solver[0]
-            .load(simd)
-            .mul_add(drive, air.solver[1].load(simd) * swapped(drive));
-        air_step += change;
-        air_position += air_step;
-        pressure = air.poles.weight.load(simd) * change;
-
-        let mut loads = Loads {
-            slack: f32x8::splat(simd, -far_rise),
-            suction: [-pressure, swapped(-pressure)],
-            stick_n: zero,
-        };
-        far = step_head::<S, false>(simd, resonant, resonant_swings, &UNPUSHED, loads);
-
-        if coupled {
-            coupling_j = coupler.push(simd, batter_swings, &mut pushes);
-        }
-        loads.slack = f32x8::splat(simd, -near_rise);
+        let mut stick_n = 0.0;
         if let Some(sticks) = &mut sticks {
-            let before = near.surface(sticks.sample_rate_hz);
-            let force_n = sticks.contact.next_force_n(sticks.mallet, before) as f32;
-            sticks.forces_n[index] = force_n;
-            loads.stick_n = f32x8::splat(simd, force_n);
-            near = step_head::<S, true>(simd, batter, batter_swings, &pushes, loads);
-            *work_j += force_n
-                * (near.surface(sticks.sample_rate_hz).displacement_m - before.displacement_m)
-                    as f32;
+            stick_n = sticks.contact.next_force_n(sticks.mallet, surface) as f32;
+            sticks.forces_n[index] = stick_n;
+        }
+        let air_held = air.poles.held(air_position, air_step);
+        let mut loads = [Loads {
+            slack: zero,
+            suction: [zero; 2],
+            stick_n: f32x8::splat(simd, stick_n),
+        }; 2];
+        if let Some(settler) = settler.as_mut().filter(|_| SETTLED) {
+            let start = Start {
+                heads: [(batter, near_swings), (resonant, far_swings)],
+                air,
+                air_held,
+                stick_n,
+            };
+            stored = settler.settle(simd, &start, &mut guess, coupler);
         } else {
-            near = step_head::<S, false>(simd, batter, batter_swings, &pushes, loads);
+            let volume = (near.volume[0] + far.volume[0]) + swapped(near.volume[1] + far.volume[1]);
+            guess.air_change = air.solve(air.poles.gain.load(simd).mul_sub(volume, air_held));
+            let suction = -air.poles.weight.load(simd) * guess.air_change;
+            stored = Stored::none(simd);
+            for (head, strain) in [near.strain.reduce_sum(), far.strain.reduce_sum()]
+                .into_iter()
+                .enumerate()
+            {
+                let [cap, rate] = laws[head];
+                let rise = cap * tanh(rate * strain);
+                stored.add_tension(rise, strain);
+                loads[head].slack = f32x8::splat(simd, -rise);
+                loads[head].suction = [suction, swapped(suction)];
+            }
+            if coupled {
+                let positions = near_swings.iter().map(|swing| &swing.position);
+                stored.coupling_j = coupler.push::<S, false>(simd, positions, &mut guess.forces[0]);
+            }
+        }
+
+        air_step += guess.air_change;
+        air_position += air_step;
+        far = step_head::<S, false>(simd, resonant, far_swings, &guess.forces[1], loads[1]);
+        if let Some(sticks) = &sticks {
+            near = step_head::<S, true>(simd, batter, near_swings, &guess.forces[0], loads[0]);
+            let before = std::mem::replace(&mut surface, near.surface(sticks.sample_rate_hz));
+            *work_j += stick_n * (surface.displacement_m - before.displacement_m) as f32;
+        } else {
+            near = step_head::<S, false>(simd, batter, near_swings, &guess.forces[0], loads[0]);
         }
         *radiated = near.radiated.reduce_sum();
     }
@@ -262,10 +306,11 @@ pub fn run<S: Simd>(
         position: Lanes::of(air_position),
         step: Lanes::of(air_step),
     };
+    let pressure = air.poles.weight.load(simd) * guess.air_change;
     let flow = air_step * (1.0 / *stride as f32);
     let air_j = pressure * air.pressure_energy.load(simd) * pressure
         + flow * air.flow_energy.load(simd) * flow;
-    tension_j + (coupling_j + air_j).reduce_sum()
+    stored.tension_j + (stored.coupling_j + air_j).reduce_sum()
 }
 
 #[cfg(test)]

@@ -8,6 +8,8 @@
 //! rule. At a stride of 2, 4, 8… samples the poles are raised to that power, so pitch and decay do
 //! not move, and the gain keeps the response at resonance.
 
+use fearless_simd::{f32x8, prelude::*};
+
 use super::lanes::Lanes;
 
 /// The state of eight oscillators.
@@ -96,6 +98,15 @@ impl Poles {
             reach: self.reach * pole_sum,
             pull: self.pull * pole_sum + self.spring,
         }
+    }
+
+    /// What the spring and the drag take from the change.
+    #[inline(always)]
+    pub fn held<S: Simd>(&self, position: f32x8<S>, step: f32x8<S>) -> f32x8<S> {
+        let simd = position.simd;
+        self.spring
+            .load(simd)
+            .mul_add(position, self.drag.load(simd) * step)
     }
 
     /// The energy that the recurrence conserves when it has no drag and no force.
