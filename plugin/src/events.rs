@@ -40,3 +40,27 @@ pub fn translate(event: NoteEvent<()>) -> Option<Event> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_midi_value_of_a_controller_arrives_and_an_untouched_one_does_not() {
+        let pedal = |value| {
+            translate(NoteEvent::MidiCC {
+                timing: 0,
+                channel: 9,
+                cc: 4,
+                value,
+            })
+        };
+        for value in 0..=127 {
+            assert_eq!(
+                pedal(f32::from(value) / 127.0),
+                Event::from_midi(&[0xB9, 4, value])
+            );
+        }
+        assert_eq!(pedal(0.5), None);
+    }
+}

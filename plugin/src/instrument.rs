@@ -121,3 +121,6 @@ unsafe impl Params for Instrument {
         *self.refusal() = refusal;
     }
 }
+
+#[cfg(test)]
+mod tests;

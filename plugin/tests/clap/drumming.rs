@@ -59,6 +59,16 @@ fn note_length_and_program_changes_mean_nothing() {
 }
 
 #[test]
+fn every_drum_kit_answers_general_midi() {
+    for (name, mut plugin) in drum_kits() {
+        for key in (35..=53).chain([55, 57, 59]) {
+            let heard = sound(&mut plugin, &[hit(key, 0.0)], 0.1);
+            assert!(peak(&heard) > 0.003, "note {key} of {name}");
+        }
+    }
+}
+
+#[test]
 fn closed_hats_stop_open_ones_in_every_kit() {
     for (name, mut plugin) in drum_kits() {
         for (open, closed) in [OPEN_HAT, 26]

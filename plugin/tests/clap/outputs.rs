@@ -35,7 +35,9 @@ fn separate_outputs_sum_to_the_stereo_mix() {
             buses(Variant::Stereo, &kit, &events),
             buses(Variant::Multi, &kit, &events),
         );
-        assert!(apart.iter().filter(|bus| peak(&bus[0]) > 0.0).count() > 1);
+        let pads = kit.pads.iter().filter(|pad| pad.sound.is_some()).count();
+        let sounding = apart.iter().filter(|bus| peak(&bus[0]) > 0.0).count();
+        assert!(2 * sounding > pads, "{sounding} outputs of {}", known.name);
         for (side, mix) in mix[0].iter().enumerate() {
             let sum = (0..mix.len()).map(|frame| apart.iter().map(|bus| bus[side][frame]).sum());
             assert!(
