@@ -5,12 +5,14 @@ pub(crate) mod chunk;
 pub(crate) mod edge_table;
 pub(crate) mod envelope;
 pub(crate) mod filter;
+pub(crate) mod lanes;
 pub(crate) mod metal;
 pub(crate) mod mode_bank;
 pub(crate) mod noise;
 pub(crate) mod oscillator;
 pub(crate) mod pulse;
 pub(crate) mod rails;
+pub(crate) mod resonators;
 pub(crate) mod upsampler;
 
 /// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.

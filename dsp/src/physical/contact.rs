@@ -29,13 +29,27 @@ pub struct Mallet {
 }
 
 impl Mallet {
-    pub fn new(document: &Document, inverse_head_mass_per_kg: f64) -> Self {
+    /// `upper_compliance_m_per_n` is how far the upper modes yield to a sample of force.
+    pub fn new(
+        document: &Document,
+        inverse_head_mass_per_kg: f64,
+        upper_compliance_m_per_n: f32,
+    ) -> Self {
+        /// A stick that lies across the hoop still nudges the head with its butt.
+        const CROSS_STICK_SHARE: f64 = 0.08;
         let Document {
-            strike,
+            mut strike,
             sample_rate_hz,
             ..
         } = *document;
-        let tip = Tip::new(&strike, inverse_head_mass_per_kg, sample_rate_hz);
+        if let Some(additions) = &document.batterhead {
+            strike.velocity_m_per_s *=
+                (2.0 * (1.0 - additions.rim01)).clamp(CROSS_STICK_SHARE, 1.0);
+        }
+        let upper = document
+            .wide_band()
+            .map(|_| f64::from(upper_compliance_m_per_n));
+        let tip = Tip::new(&strike, inverse_head_mass_per_kg, upper, sample_rate_hz);
         Self {
             strike,
             sample_rate_hz,
@@ -89,6 +103,10 @@ impl Contact {
             ContactModel::Hertzian => {
                 if speed_m_per_s > 0.0 {
                     let progress = &mut self.progress;
+                    if mallet.tip.is_implicit() {
+                        // Each solves for the head as if it were alone.
+                        progress.sticks = Default::default();
+                    }
                     progress.sticks[progress.next_place] =
                         Some(Stick::launch(&mallet.tip, speed_m_per_s, head));
                     progress.next_place = (progress.next_place + 1) % STICKS;

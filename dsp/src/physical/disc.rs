@@ -77,6 +77,11 @@ impl Shape {
         angular_norm(self.azimuthal_order) * self.rim_value * self.rim_value / 2.0
     }
 
+    /// The volume that the outermost ring of cells displaces, per radian of the rim.
+    pub(super) fn rim_strip(&self) -> f64 {
+        self.rim_value / self.bessel_zero
+    }
+
     /// Lommel's integral of Jₘ(z·r) Jₘ(y·r) r dr from 0 to 1: how well the shape matches a sound
     /// field of wavenumber y.
     #[inline]

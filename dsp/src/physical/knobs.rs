@@ -65,6 +65,14 @@ knobs! {
         "Brightness of the stick's noise.";
     Decay "dec" "DEC" None 0.0..1.0 = 0.5, Linear, Some(Role::Decay), Heads,
         "Length of the ring, from half to one and a half times.";
+    Muffle "muffle" "MUFFLE" None 0.0..1.0 = 0.0, Linear, Some(Role::Muffle), Heads,
+        "A pillow, gel or hand on the heads. It takes the ring and leaves the thump.";
+    Rim "rim" "RIM" None 0.0..1.0 = 0.0, Linear, Some(Role::Spare1), Strike,
+        "What the stick hits: the head at 0, a rimshot at 0.5, a cross-stick at 1.";
+    Wires "wires" "WIRES" None 0.0..1.0 = 0.0, Linear, Some(Role::Snap), Shell,
+        "Level of the snare wires on the far head. They need AIR to be shaken.";
+    WireTension "w.tens" "W.TENS" None 0.0..1.0 = 0.5, Linear, Some(Role::WireTension), Shell,
+        "How tightly the wires are held: a long, coarse buzz or a short, crisp one.";
 }
 
 /// The resonant head's share of ASYM, where the base has no ratio to keep.
@@ -123,6 +131,13 @@ pub fn imported(base: &Document) -> KnobValues {
     ] {
         values[place as usize] = value;
     }
+    if let Some(additions) = &base.batterhead {
+        let wires = additions.wires.unwrap_or_default();
+        values[Place::Muffle as usize] = additions.muffle01;
+        values[Place::Rim as usize] = additions.rim01;
+        values[Place::Wires as usize] = wires.amount01;
+        values[Place::WireTension as usize] = wires.tension01;
+    }
     values
 }
 
@@ -150,6 +165,7 @@ pub(super) fn apply(document: &mut Document, values: &KnobValues) {
         (values[index] != unmoved[index]).then(|| KNOBS[index].clamp(values[index]))
     };
     apply_to_heads(document, moved);
+    apply_to_additions(document, moved);
     let Document {
         strike,
         cavity,
@@ -223,5 +239,35 @@ fn apply_to_heads(document: &mut Document, moved: impl Fn(Place) -> Option<f64>)
         head.loss0_per_second *= loss_scale;
         head.radiation_loss_per_second *= loss_scale;
         head.scale_tilted_losses(loss_scale * factor(Place::DampTilt));
+    }
+    if let Some(shell) = document
+        .batterhead
+        .as_mut()
+        .and_then(|it| it.shell.as_mut())
+    {
+        shell
+            .decay_per_second
+            .0
+            .iter_mut()
+            .for_each(|decay| *decay *= loss_scale);
+    }
+}
+
+/// A plain drum stays plain until one of these is turned up.
+fn apply_to_additions(document: &mut Document, moved: impl Fn(Place) -> Option<f64>) {
+    let [muffle, rim, amount] = [Place::Muffle, Place::Rim, Place::Wires].map(&moved);
+    if muffle.or(rim).or(amount).is_some() {
+        document.batterhead.get_or_insert_default();
+    }
+    let Some(additions) = &mut document.batterhead else {
+        return;
+    };
+    additions.muffle01 = muffle.unwrap_or(additions.muffle01);
+    additions.rim01 = rim.unwrap_or(additions.rim01);
+    if let Some(amount) = amount {
+        additions.wires.get_or_insert_default().amount01 = amount;
+    }
+    if let (Some(wires), Some(tension)) = (&mut additions.wires, moved(Place::WireTension)) {
+        wires.tension01 = tension;
     }
 }

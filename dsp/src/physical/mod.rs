@@ -38,6 +38,7 @@ mod fast;
 pub mod knobs;
 mod modes;
 mod noise;
+mod overtones;
 mod pickup;
 mod stick;
 mod tables;

@@ -326,3 +326,55 @@ impl<'a> Voicing<'a> {
         }
     }
 }
+
+/// The factor that a level stands for.
+pub fn amplitude(level_db: f64) -> f64 {
+    f64::from((level_db as f32 * (std::f32::consts::LOG2_10 / 20.0)).exp2())
+}
+
+/// What a muffle adds to the decay rate at a frequency.
+pub fn muffle_per_second(document: &Document, frequency_hz: f64) -> f64 {
+    /// A full muffle leaves the lowest modes a T60 of 0.1 s, and takes twice as much at the next.
+    const FULL_PER_SECOND: f64 = 70.0;
+    const DOUBLED_HZ: f64 = 1500.0;
+    let muffle = document
+        .batterhead
+        .as_ref()
+        .map_or(0.0, |additions| additions.muffle01);
+    muffle * muffle * FULL_PER_SECOND * (1.0 + frequency_hz / DOUBLED_HZ).min(4.0)
+}
+
+impl Voicing<'_> {
+    /// Applies the drum's additions to one of its modes.
+    pub fn amend(&self, mode: &mut Mode, side: Side) {
+        if let Some(wide) = self.document.wide_band() {
+            let orders =
+                [mode.shape.azimuthal_order, mode.shape.radial_order].map(|order| order as i64);
+            let mut corrections = wide
+                .mode_corrections
+                .iter()
+                .filter(|_| side == Side::Batter);
+            let (mut level_db, mut decay_scale) = (0.0, 1.0);
+            if let Some(own) =
+                corrections.find(|it| [it.azimuthal_order, it.radial_order] == orders)
+            {
+                mode.angular_frequency *= own.frequency_ratio;
+                mode.mass_kg /= own.frequency_ratio * own.frequency_ratio;
+                (level_db, decay_scale) = (own.level_db, own.decay_scale);
+            }
+            let frequency_hz = mode.frequency_hz();
+            mode.decay_per_second *= decay_scale * wide.decay_scale.at(frequency_hz);
+            // For an axisymmetric mode the strip along the rim is the swept area, which the far
+            // field has already.
+            if mode.shape.azimuthal_order > 0 {
+                let directivity = self
+                    .pickup_angle
+                    .at(mode.shape.azimuthal_order, mode.orientation);
+                let strip_m2 = TAU * self.head.radius_m.powi(2) * mode.shape.rim_strip();
+                mode.radiation_weight_m2 += wide.edge_level * strip_m2 * directivity;
+            }
+            mode.radiation_weight_m2 *= amplitude(level_db + wide.level_db.at(frequency_hz));
+        }
+        mode.decay_per_second += muffle_per_second(self.document, mode.frequency_hz());
+    }
+}

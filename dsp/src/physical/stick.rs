@@ -2,6 +2,7 @@
 
 use super::contact::REFERENCE_HARDNESS;
 use super::document::Strike;
+use crate::parts::resonators::Point;
 
 /// A sub-step covers this much of the tip's stiffest oscillation, in radians.
 const SUBSTEP_RADIANS: f64 = 0.015;
@@ -14,11 +15,25 @@ const TOUCH_GAP_SECONDS: f64 = 1e-4;
 /// seem to, and is stopped at this multiple, so that no roll grows without bound.
 const MOST_WORK: f64 = 2.0;
 
+/// With the upper modes to excite, hardness spans this many times as many octaves: felt to wood.
+const WIDE_HARDENING: f64 = 3.0;
+/// The implicit force is found to this share of itself, or in this many tries.
+const FORCE_TOLERANCE: f64 = 1e-6;
+const MAX_TRIES: usize = 24;
+
 /// The head under the stick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surface {
     pub displacement_m: f64,
     pub velocity_m_per_s: f64,
+    /// The upper modes' part, which the two figures above leave out.
+    pub upper: Point,
+}
+
+impl Surface {
+    fn position_m(&self) -> f64 {
+        self.displacement_m + f64::from(self.upper.displacement)
+    }
 }
 
 /// What a Hertzian stroke did.
@@ -46,14 +61,22 @@ pub struct Tip {
     inverse_head_mass_per_kg: f64,
     sample_seconds: f64,
     substeps: usize,
+    /// With upper modes, how far stick and head together yield to a sample of force.
+    joint_compliance_m_per_n: Option<f64>,
     gap_samples: usize,
     pub window_samples: usize,
 }
 
 impl Tip {
-    pub fn new(strike: &Strike, inverse_head_mass_per_kg: f64, sample_rate_hz: f64) -> Self {
+    pub fn new(
+        strike: &Strike,
+        inverse_head_mass_per_kg: f64,
+        upper_compliance_m_per_n: Option<f64>,
+        sample_rate_hz: f64,
+    ) -> Self {
+        let span = upper_compliance_m_per_n.map_or(1.0, |_| WIDE_HARDENING);
         let exponent = strike.contact.exponent;
-        let hardening = ((strike.hardness01 - REFERENCE_HARDNESS) * (exponent + 1.0)).exp2();
+        let hardening = ((strike.hardness01 - REFERENCE_HARDNESS) * (exponent + 1.0) * span).exp2();
         let stiffness = strike.contact.stiffness_n_per_m_alpha * hardening;
         let reduced_mass_kg = 1.0 / (1.0 / strike.mallet_mass_kg + inverse_head_mass_per_kg);
         let energy_j = reduced_mass_kg * strike.velocity_m_per_s.powi(2) / 2.0;
@@ -72,22 +95,66 @@ impl Tip {
             inverse_head_mass_per_kg,
             sample_seconds: 1.0 / sample_rate_hz,
             substeps: substeps as usize,
+            joint_compliance_m_per_n: upper_compliance_m_per_n
+                .map(|upper| upper + 0.5 / (reduced_mass_kg * sample_rate_hz * sample_rate_hz)),
             gap_samples: samples(TOUCH_GAP_SECONDS),
             window_samples: samples(strike.contact.max_duration_seconds),
         }
     }
 
+    pub fn is_implicit(&self) -> bool {
+        self.joint_compliance_m_per_n.is_some()
+    }
+
     #[inline]
-    fn force_n(&self, compression_m: f64, closing_m_per_s: f64) -> f64 {
+    fn elastic_n(&self, compression_m: f64) -> f64 {
         if compression_m <= 0.0 {
             return 0.0;
         }
         // A spherical tip is the usual one, and a root is far quicker than a power.
-        let power = match self.exponent {
-            1.5 => compression_m * compression_m.sqrt(),
-            other => compression_m.powf(other),
+        self.stiffness
+            * match self.exponent {
+                1.5 => compression_m * compression_m.sqrt(),
+                other => compression_m.powf(other),
+            }
+    }
+
+    #[inline]
+    fn hysteresis(&self, closing_m_per_s: f64) -> f64 {
+        (1.0 + self.hysteresis_s_per_m * closing_m_per_s).max(0.0)
+    }
+
+    /// The force whose work over the sample is the tip's change in energy, given that it shortens
+    /// the free squeeze by `compliance` times itself. Found by the Illinois method.
+    fn implicit_force_n(&self, compression_m: f64, free_squeeze_m: f64, compliance: f64) -> f64 {
+        let energy_j = |depth_m: f64| self.elastic_n(depth_m) * depth_m / (self.exponent + 1.0);
+        let before_j = energy_j(compression_m);
+        let excess = |force_n: f64| {
+            let squeeze_m = free_squeeze_m - compliance * force_n;
+            let mean_n = if squeeze_m.abs() > FORCE_TOLERANCE * compression_m.abs() {
+                (energy_j(compression_m + squeeze_m) - before_j) / squeeze_m
+            } else {
+                self.elastic_n(compression_m)
+            };
+            force_n - mean_n * self.hysteresis(squeeze_m / self.sample_seconds)
         };
-        power * (self.stiffness * (1.0 + self.hysteresis_s_per_m * closing_m_per_s)).max(0.0)
+        let (mut old, mut old_excess) = (0.0, excess(0.0));
+        let mut new = -old_excess;
+        let mut new_excess = excess(new);
+        for _ in 0..MAX_TRIES {
+            if new_excess.abs() <= FORCE_TOLERANCE * new || new_excess == old_excess {
+                break;
+            }
+            let next = new - new_excess * (new - old) / (new_excess - old_excess);
+            let next_excess = excess(next);
+            if (next_excess < 0.0) == (new_excess < 0.0) {
+                old_excess /= 2.0;
+            } else {
+                (old, old_excess) = (new, new_excess);
+            }
+            (new, new_excess) = (next, next_excess);
+        }
+        new.max(0.0)
     }
 }
 
@@ -98,9 +165,9 @@ pub struct Stick {
     velocity_m_per_s: f64,
     /// The work that it may still do on the head.
     work_left_j: f64,
-    /// The previous sample's force and head position, from which that sample's work follows.
+    /// The previous sample's force and head, from which that sample's work follows.
     last_force_n: f64,
-    last_head_m: f64,
+    last_head: Surface,
     age_samples: usize,
     /// The age just after the latest sample that touched.
     release_age: usize,
@@ -110,11 +177,11 @@ pub struct Stick {
 impl Stick {
     pub fn launch(tip: &Tip, speed_m_per_s: f64, head: Surface) -> Self {
         Self {
-            position_m: head.displacement_m,
+            position_m: head.position_m(),
             velocity_m_per_s: speed_m_per_s,
             work_left_j: MOST_WORK * tip.mass_kg * speed_m_per_s * speed_m_per_s / 2.0,
             last_force_n: 0.0,
-            last_head_m: head.displacement_m,
+            last_head: head,
             age_samples: 0,
             release_age: 0,
             metrics: ContactMetrics::default(),
@@ -124,9 +191,36 @@ impl Stick {
     /// Flies for one sample, and returns the mean force on the head.
     #[inline]
     pub fn next_force_n(&mut self, tip: &Tip, head: Surface) -> f64 {
-        let force_n = self.fly(tip, head);
+        let force_n = match tip.joint_compliance_m_per_n {
+            Some(compliance) => self.fly_implicitly(tip, head, compliance),
+            None => self.fly(tip, head),
+        };
         let force_n = self.within_its_energy(tip, head, force_n);
         self.measure(tip, force_n);
+        force_n
+    }
+
+    /// Hundreds of upper modes do not answer as a free mass, and sub-steps that assume so hiss.
+    fn fly_implicitly(&mut self, tip: &Tip, head: Surface, compliance_m_per_n: f64) -> f64 {
+        let seconds = tip.sample_seconds;
+        // The low modes' own springs pull as they did during the last sample.
+        let kick = self.last_force_n * seconds * tip.inverse_head_mass_per_kg;
+        let sprung = head.velocity_m_per_s - self.last_head.velocity_m_per_s - kick;
+        let head_travel_m =
+            (head.velocity_m_per_s + sprung / 2.0) * seconds + f64::from(head.upper.travel);
+        let (compression_m, squeeze_m) = (
+            self.position_m - head.position_m(),
+            self.velocity_m_per_s * seconds - head_travel_m,
+        );
+        let touches = compression_m.max(compression_m + squeeze_m) > 0.0;
+        let force_n = if touches {
+            tip.implicit_force_n(compression_m, squeeze_m, compliance_m_per_n)
+        } else {
+            0.0
+        };
+        let slowing = force_n * seconds / tip.mass_kg;
+        self.position_m += (self.velocity_m_per_s - slowing / 2.0) * seconds;
+        self.velocity_m_per_s -= slowing;
         force_n
     }
 
@@ -144,7 +238,7 @@ impl Stick {
         let joint_yield = stick_yield + seconds * tip.inverse_head_mass_per_kg;
         let mut total_n = 0.0;
         for _ in 0..tip.substeps {
-            let force_n = tip.force_n(compression_m, closing_m_per_s);
+            let force_n = tip.elastic_n(compression_m) * tip.hysteresis(closing_m_per_s);
             compression_m += seconds * closing_m_per_s;
             compression_m -= seconds * joint_yield * force_n;
             closing_m_per_s -= joint_yield * force_n;
@@ -158,8 +252,8 @@ impl Stick {
     /// If the force would do more work than the stick has left, cuts it to that and lifts the stick.
     #[inline]
     fn within_its_energy(&mut self, tip: &Tip, head: Surface, force_n: f64) -> f64 {
-        self.work_left_j -= self.last_force_n * (head.displacement_m - self.last_head_m);
-        (self.last_force_n, self.last_head_m) = (force_n, head.displacement_m);
+        self.work_left_j -= self.last_force_n * (head.position_m() - self.last_head.position_m());
+        (self.last_force_n, self.last_head) = (force_n, head);
         let (speed, inverse_mass) = (head.velocity_m_per_s, tip.inverse_head_mass_per_kg);
         let impulse = force_n * tip.sample_seconds;
         if force_n == 0.0 || impulse * (speed + impulse * inverse_mass / 2.0) <= self.work_left_j {

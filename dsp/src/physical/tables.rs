@@ -44,13 +44,16 @@ impl Tables {
                     .iter()
                     .map(|&member| voicing.mode(member)),
             );
+            if document.batterhead.is_some() {
+                bank.iter_mut().for_each(|mode| voicing.amend(mode, side));
+            }
         }
         self.air = cavity::modes(document);
         self.coupling
             .rebuild(document, &self.heads[Side::Batter as usize]);
     }
 
-    /// A head's modes, by rising frequency.
+    /// A head's modes, by rising frequency before any correction.
     pub fn modes(&self, side: Side) -> &[Mode] {
         &self.heads[side as usize]
     }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use batterhead_dsp::hit::Hit;
 use batterhead_dsp::knob::{self, KnobValues};
-use batterhead_dsp::physical::document::{ContactModel, Quality};
+use batterhead_dsp::physical::document::{
+    Additions, ContactModel, Octaves, Quality, Shell, WideBand, Wires,
+};
 use batterhead_dsp::physical::{Document, Drum, PhysicalVoice, TimedHit, knobs, render_exact};
 use proptest::prelude::*;
 use serde_json::Value;
@@ -100,6 +102,29 @@ pub fn drum_with(settings: &[(&str, f64)]) -> Document {
     knobs::resolve(&base, &knobs_of(&base, settings))
 }
 
+/// The default drum with the wide band, a shell and a hard tip, and some knobs changed.
+pub fn wide_drum(settings: &[(&str, f64)]) -> Document {
+    let mut base = Document::default();
+    base.attack.enabled = false;
+    (base.strike.contact.model, base.strike.contact_radius_m) = (ContactModel::Hertzian, 0.002);
+    (
+        base.strike.contact.stiffness_n_per_m_alpha,
+        base.strike.contact.exponent,
+    ) = (4e7, 2.5);
+    base.batter.loss1_m_per_second = 0.1;
+    let shell = Shell {
+        level_db: Octaves::flat(-20.0),
+        decay_per_second: Octaves::flat(15.0),
+    };
+    base.batterhead = Some(Additions {
+        wide_band: Some(WideBand::default()),
+        shell: Some(shell),
+        wires: Some(Wires::default()),
+        ..Additions::default()
+    });
+    knobs::resolve(&base, &knobs_of(&base, settings))
+}
+
 pub fn roll(count: usize, spacing: usize) -> Vec<TimedHit> {
     (0..count)
         .map(|index| TimedHit {
@@ -124,6 +149,9 @@ pub fn any_drum() -> impl Strategy<Value = Document> {
             quality: Quality::ALL[random.usize(..3)],
             ..Document::default()
         };
+        if random.bool() {
+            document.batterhead = wide_drum(&[("wires", 0.5)]).batterhead;
+        }
         let boldness = random.f64();
         document.for_each_field(|field| {
             let (min, max) = (field.range.min, field.range.max);

@@ -89,7 +89,7 @@ fn nlin_is_continuous_at_zero() {
 
 #[test]
 fn every_knob_changes_the_sound() {
-    let base = Document::default();
+    let base = drum_with(&[("wires", 0.5)]);
     let usual = fast(&base, 48_000.0, ONE_HIT, 12_000);
     for (index, knob) in KNOBS.iter().enumerate() {
         let mut values = imported(&base);

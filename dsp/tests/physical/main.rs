@@ -5,6 +5,7 @@ mod common;
 mod documents;
 mod energy;
 mod knobs;
+mod overtones;
 mod playing;
 mod reference;
 mod stability;

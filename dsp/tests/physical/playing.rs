@@ -8,7 +8,7 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::spectrum::Spectrum;
 use proptest::prelude::*;
 
-use crate::common::{ONE_HIT, Player, corner_knobs, drum_with, fast, knobs_of, roll};
+use crate::common::{ONE_HIT, Player, corner_knobs, drum_with, fast, knobs_of, roll, wide_drum};
 
 const SILENT_HIT: &[TimedHit] = &[TimedHit {
     sample: 0,
@@ -155,13 +155,13 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn block_size_changes_no_sample(values in corner_knobs(), gaps in proptest::collection::vec((0..3000_usize, 0.0..1.0), 1..6)) {
+    fn block_size_changes_no_sample(values in corner_knobs(), base in proptest::sample::select(vec![Document::default(), wide_drum(&[])]), gaps in proptest::collection::vec((0..3000_usize, 0.0..1.0), 1..6)) {
         let mut sample = 0;
         let hits = Vec::from_iter(gaps.into_iter().map(|(gap, velocity)| {
             sample += gap;
             TimedHit { sample, velocity }
         }));
-        let [whole, single, odd] = [30_000, 1, 37].map(|block| Player::new(&Document::default(), values, 48_000.0).play(&hits, 30_000, block));
+        let [whole, single, odd] = [30_000, 1, 37].map(|block| Player::new(&base, values, 48_000.0).play(&hits, 30_000, block));
         prop_assert!(whole == single && whole == odd);
     }
 }

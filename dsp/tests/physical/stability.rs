@@ -5,7 +5,9 @@ use batterhead_measure::cases::seeded;
 use batterhead_measure::level::peak;
 use proptest::prelude::*;
 
-use crate::common::{ONE_HIT, Player, any_drum, corner_knobs, drum_with, exact, roll};
+use crate::common::{
+    ONE_HIT, Player, any_drum, corner_knobs, drum_with, exact, fixture_drum, roll, wide_drum,
+};
 
 #[test]
 fn the_longest_ring_fades_out_at_eight_seconds() {
@@ -53,13 +55,9 @@ proptest! {
     #[test]
     fn a_roll_with_every_knob_leaping_stays_bounded(
         settings in proptest::collection::vec(corner_knobs(), 8),
-        hertzian: bool,
+        base in proptest::sample::select(vec![Document::default(), fixture_drum("hertzian"), wide_drum(&[])]),
         spacing in 200..1200_usize,
     ) {
-        let mut base = Document::default();
-        if hertzian {
-            base.strike.contact.model = batterhead_dsp::physical::document::ContactModel::Hertzian;
-        }
         let mut player = Player::new(&base, settings[0], 48_000.0);
         for values in settings.iter().cycle().take(24) {
             player.knobs = *values;

@@ -137,8 +137,11 @@ impl CouplingTable {
 
     fn choose_pumps(&mut self, document: &Document, modes: &[Mode], amplitudes: &[f64]) {
         let coupling = &document.nonlinearity.coupling;
-        let low =
-            modes.partition_point(|mode| mode.frequency_hz() <= coupling.pump_max_frequency_hz);
+        let is_low = |mode: &Mode| mode.frequency_hz() <= coupling.pump_max_frequency_hz;
+        let low = modes
+            .iter()
+            .position(|mode| !is_low(mode))
+            .unwrap_or(modes.len());
         for _ in 0..coupling.pump_count {
             let free =
                 (0..low).filter(|index| amplitudes[*index] != 0.0 && !self.pumps.contains(index));

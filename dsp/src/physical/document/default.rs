@@ -104,6 +104,7 @@ impl Default for Document {
                 lowpass_hz: 12_000.0,
                 output_gain: 0.0048,
             },
+            batterhead: None,
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::VERSION;
+use super::{ADDITIONS_VERSION, VERSION};
 use crate::json::{self, Error};
 
 /// What the step from `version` to the next one overwrites. Null removes a field.
@@ -53,7 +53,10 @@ fn no_attack() -> Value {
 }
 
 pub fn to_current(document: &Value) -> Result<Value, Error> {
-    let version = version_of(document)?;
+    let version = version_of(document, VERSION)?;
+    if let Some(additions) = json::get(document, "batterhead") {
+        version_of(additions, ADDITIONS_VERSION).map_err(|error| error.within("batterhead"))?;
+    }
     let mut migrated = document.clone();
     if version < VERSION && json::get(document, "attack").is_none() {
         overwrite(&mut migrated, no_attack());
@@ -65,20 +68,20 @@ pub fn to_current(document: &Value) -> Result<Value, Error> {
     Ok(migrated)
 }
 
-fn version_of(document: &Value) -> Result<i64, Error> {
+fn version_of(document: &Value, newest: i64) -> Result<i64, Error> {
     if !document.is_object() {
-        return Err(Error::field("", "a drum must be a JSON object"));
+        return Err(Error::field("", "it must be a JSON object"));
     }
     let cause = match json::get(document, "version").map(json::read::<i64>) {
-        Some(Ok(version @ 1..=VERSION)) => return Ok(version),
-        Some(Ok(newer)) if newer > VERSION => format!("{newer} is from a newer program"),
+        Some(Ok(version)) if (1..=newest).contains(&version) => return Ok(version),
+        Some(Ok(newer)) if newer > newest => format!("{newer} is from a newer program"),
         Some(Ok(other)) => format!("{other} is not a version"),
         Some(Err(error)) => error.to_string(),
         None => "it is missing".to_string(),
     };
     Err(Error::field(
         "version",
-        format_args!("{cause}; the allowed range is 1 to {VERSION}"),
+        format_args!("{cause}; the allowed range is 1 to {newest}"),
     ))
 }
 

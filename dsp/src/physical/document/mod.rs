@@ -3,6 +3,7 @@
 //! [`Document::default`] is a new drum. Reading never fills in from it: an absent field is zero or
 //! false, as the sections' own `Default` gives them, and is then validated like any other value.
 
+mod additions;
 mod default;
 mod migrate;
 mod ranges;
@@ -12,6 +13,7 @@ mod sections;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use additions::*;
 pub use ranges::{Field, Range};
 pub use sections::*;
 
@@ -54,6 +56,9 @@ pub struct Document {
     /// The microphone.
     #[serde(default)]
     pub pickup: Pickup,
+    /// What Batterhead adds to the format.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batterhead: Option<Additions>,
 }
 
 impl Document {
@@ -110,8 +115,14 @@ impl Document {
         *self = Self {
             batter: copy_head(&mut self.batter, &source.batter),
             resonant: copy_head(&mut self.resonant, &source.resonant),
+            batterhead: source.batterhead.clone(),
             ..*source
         };
+    }
+
+    /// The wide-band section, if the drum has one.
+    pub fn wide_band(&self) -> Option<&WideBand> {
+        self.batterhead.as_ref()?.wide_band.as_ref()
     }
 
     /// Whether heads and air drive each other.

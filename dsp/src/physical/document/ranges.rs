@@ -4,7 +4,7 @@
 use std::f64::consts::{PI, TAU};
 use std::fmt;
 
-use super::{Coupling, Document, Head, VERSION};
+use super::{ADDITIONS_VERSION, Additions, Coupling, Document, Head, Octaves, VERSION};
 use crate::hit::SAMPLE_RATES_HZ;
 use crate::json::Error;
 use crate::physical::coupling::MAX_PUMPS;
@@ -14,6 +14,14 @@ use crate::physical::modes::MAX_HEAD_MODES;
 const MAX_CORRECTED_ORDER: f64 = 28.0;
 const MAX_LOSS_PER_SECOND: f64 = 1e4;
 const MAX_FILTER_HZ: f64 = 192_000.0;
+const LEVELS_DB: [f64; 2] = [-80.0, 40.0];
+const DECAY_SCALES: [f64; 2] = [0.02, 50.0];
+
+/// The keys of a curve's values.
+macro_rules! octave_keys {
+    ($key:literal) => { octave_keys!($key: 0 1 2 3 4 5 6 7 8 9) };
+    ($key:literal: $($index:literal)*) => { [$(concat!($key, "[", $index, "]")),*] };
+}
 
 /// The values that a field may take, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +48,7 @@ impl fmt::Display for Range {
 pub struct Field<'a> {
     /// The path of the object that holds it, such as `batter`. Empty at the top.
     pub section: &'static str,
-    /// Its place in the section's list of decay corrections, if it belongs to one.
+    /// Its place in the section's list of corrections, if it belongs to one.
     pub correction: Option<usize>,
     /// Its key, or its path below the section.
     pub key: &'static str,
@@ -55,6 +63,9 @@ impl Field<'_> {
     pub fn path(&self) -> String {
         let Self { section, key, .. } = self;
         match self.correction {
+            Some(index) if section.starts_with("batterhead") => {
+                format!("{section}.modeCorrections[{index}].{key}")
+            }
             Some(index) => format!("{section}.modeDecayCorrections[{index}].{key}"),
             None if section.is_empty() => key.to_string(),
             None => format!("{section}.{key}"),
@@ -104,6 +115,52 @@ impl<V: FnMut(Field<'_>)> Walk<V> {
             },
         );
         *value = number.round() as i64;
+    }
+
+    fn octaves(
+        &mut self,
+        keys: [&'static str; Octaves::COUNT],
+        curve: &mut Octaves,
+        [min, max]: [f64; 2],
+    ) {
+        for (key, value) in keys.into_iter().zip(&mut curve.0) {
+            self.real(key, value, min, max);
+        }
+    }
+
+    #[rustfmt::skip]
+    fn additions(&mut self, additions: &mut Additions) {
+        self.section = "batterhead";
+        self.real("muffle01", &mut additions.muffle01, 0.0, 1.0);
+        self.real("rim01", &mut additions.rim01, 0.0, 1.0);
+        self.real("rimLevelDb", &mut additions.rim_level_db, LEVELS_DB[0], LEVELS_DB[1]);
+        if let Some(wide) = &mut additions.wide_band {
+            self.section = "batterhead.wideBand";
+            self.real("edgeLevel", &mut wide.edge_level, 0.0, 10.0);
+            self.real("resonantLevel", &mut wide.resonant_level, -10.0, 10.0);
+            self.octaves(octave_keys!("levelDb"), &mut wide.level_db, LEVELS_DB);
+            self.octaves(octave_keys!("decayScale"), &mut wide.decay_scale, DECAY_SCALES);
+            for (index, correction) in wide.mode_corrections.iter_mut().enumerate() {
+                self.correction = Some(index);
+                self.whole("azimuthalOrder", &mut correction.azimuthal_order, 0.0, MAX_CORRECTED_ORDER);
+                self.whole("radialOrder", &mut correction.radial_order, 1.0, MAX_CORRECTED_ORDER);
+                self.real("frequencyRatio", &mut correction.frequency_ratio, 0.5, 1.5);
+                self.real("levelDb", &mut correction.level_db, LEVELS_DB[0], LEVELS_DB[1]);
+                self.real("decayScale", &mut correction.decay_scale, DECAY_SCALES[0], DECAY_SCALES[1]);
+            }
+            self.correction = None;
+        }
+        if let Some(shell) = &mut additions.shell {
+            self.section = "batterhead.shell";
+            self.octaves(octave_keys!("levelDb"), &mut shell.level_db, LEVELS_DB);
+            self.octaves(octave_keys!("decayPerSecond"), &mut shell.decay_per_second, [0.5, 1000.0]);
+        }
+        if let Some(wires) = &mut additions.wires {
+            self.section = "batterhead.wires";
+            self.real("amount01", &mut wires.amount01, 0.0, 1.0);
+            self.real("tension01", &mut wires.tension01, 0.0, 1.0);
+            self.octaves(octave_keys!("levelDb"), &mut wires.level_db, LEVELS_DB);
+        }
     }
 
     #[rustfmt::skip]
@@ -193,14 +250,28 @@ impl Document {
         at.real("highpassHz", &mut pickup.highpass_hz, 1.0, MAX_FILTER_HZ);
         at.real("lowpassHz", &mut pickup.lowpass_hz, pickup.highpass_hz, MAX_FILTER_HZ);
         at.real("outputGain", &mut pickup.output_gain, 0.0, 0.48);
+        if let Some(additions) = &mut self.batterhead {
+            at.additions(additions);
+        }
     }
 }
 
 /// Reports the first number that is out of its range.
 pub fn check(document: &Document) -> Result<(), Error> {
-    if document.version != VERSION {
-        let cause = format_args!("{} is not the current version, {VERSION}", document.version);
-        return Err(Error::field("version", cause));
+    let additions = document
+        .batterhead
+        .as_ref()
+        .map_or(ADDITIONS_VERSION, |it| it.version);
+    for (path, version, current) in [
+        ("version", document.version, VERSION),
+        ("batterhead.version", additions, ADDITIONS_VERSION),
+    ] {
+        if version != current {
+            return Err(Error::field(
+                path,
+                format_args!("{version} is not the current version, {current}"),
+            ));
+        }
     }
     let mut outcome = Ok(());
     document.clone().for_each_field(|field| {

@@ -25,6 +25,14 @@ pub fn check(document: &Document) -> Result<(), Error> {
     for side in Side::BOTH {
         check_head(document, side).map_err(|error| error.within(side))?;
     }
+    let corrections = document
+        .wide_band()
+        .into_iter()
+        .flat_map(|wide| &wide.mode_corrections);
+    named_once(
+        "batterhead.wideBand.modeCorrections",
+        corrections.map(|it| [it.azimuthal_order, it.radial_order]),
+    )?;
     check_cavity(document).map_err(|error| error.within("cavity.modeCount"))?;
     if document.nonlinearity.enabled {
         check_tension(document).map_err(|error| error.within("nonlinearity"))?;
@@ -35,18 +43,24 @@ pub fn check(document: &Document) -> Result<(), Error> {
     Ok(())
 }
 
+fn named_once(list: &str, modes: impl Iterator<Item = [i64; 2]>) -> Result<(), Error> {
+    let mut named = HashSet::new();
+    modes.enumerate().try_for_each(|(index, [m, n])| {
+        require(
+            named.insert([m, n]),
+            format_args!("{list}[{index}]"),
+            format_args!("mode ({m}, {n}) is named twice"),
+        )
+    })
+}
+
 fn check_head(document: &Document, side: Side) -> Result<(), Error> {
     let head = side.head(document);
-    let mut named = HashSet::new();
-    for (index, correction) in head.mode_decay_corrections.iter().enumerate() {
-        let (m, n) = (correction.azimuthal_order, correction.radial_order);
-        let path = format_args!("modeDecayCorrections[{index}]");
-        require(
-            named.insert((m, n)),
-            path,
-            format_args!("mode ({m}, {n}) is named twice"),
-        )?;
-    }
+    let corrections = head.mode_decay_corrections.iter();
+    named_once(
+        "modeDecayCorrections",
+        corrections.map(|it| [it.azimuthal_order, it.radial_order]),
+    )?;
     if !head.enabled {
         return Ok(());
     }

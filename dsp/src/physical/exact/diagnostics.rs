@@ -32,6 +32,8 @@ pub struct Diagnostics {
     pub resonant: HeadDiagnostics,
     /// The attack layer's part of the raw signal.
     pub attack_raw: f64,
+    /// The part from Batterhead's additions. They run in `f32`, and the energies leave them out.
+    pub added_raw: f64,
     /// The force of the sticks during the sample.
     pub contact_force_n: f64,
     /// The uniform pressure in the shell.
@@ -49,7 +51,7 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// What reaches the microphone.
     pub fn raw(&self) -> f64 {
-        self.batter.raw + self.attack_raw
+        self.batter.raw + self.attack_raw + self.added_raw
     }
 
     /// The linear energy of both heads.
@@ -96,6 +98,13 @@ impl System {
     pub(super) fn volume_velocity(&self, state: &State, side: Side) -> f64 {
         self.sum(state, side, |mode, state| {
             mode.radiation_weight_m2 * state.velocity_m_per_s
+        })
+    }
+
+    /// The rate at which the resonant head sweeps volume.
+    pub(super) fn swept_velocity(&self, state: &State) -> f64 {
+        self.sum(state, Side::Resonant, |mode, state| {
+            mode.swept_area_m2 * state.velocity_m_per_s
         })
     }
 

@@ -9,6 +9,8 @@ pub use diagnostics::{Diagnostics, HeadDiagnostics};
 pub use midpoint::MAX_SOLVES;
 pub use response::{FrequencyResponse, HeadResponse};
 
+use fearless_simd::{Level, dispatch};
+
 use self::midpoint::Midpoint;
 use self::propagator::Propagator;
 use super::attack::AttackLayer;
@@ -16,11 +18,13 @@ use super::cavity::ORDERS;
 use super::contact::{Contact, Mallet};
 use super::document::Document;
 use super::modes::Side;
+use super::overtones::{Drive, Overtones};
 use super::pickup::{Microphone, Release};
 use super::stick::{ContactMetrics, Surface};
 use super::tables::Tables;
 use super::tension::Berger;
 use crate::json;
+use crate::parts::chunk::CHUNK;
 
 /// An attack envelope above this keeps the drum active.
 const ACTIVE_ENVELOPE_N: f64 = 1e-6;
@@ -87,6 +91,7 @@ pub struct ExactDrum {
     state: State,
     mallet: Mallet,
     contact: Contact,
+    overtones: Overtones,
     attack: AttackLayer,
     microphone: Microphone,
     release: Release,
@@ -131,6 +136,7 @@ impl ExactDrum {
         document.cavity.enabled = false;
         document.nonlinearity.enabled = false;
         document.attack.enabled = false;
+        document.batterhead = None;
         Ok(Self::from_tables(document, tables))
     }
 
@@ -142,13 +148,20 @@ impl ExactDrum {
             let batter = tables.modes(Side::Batter).iter();
             Scheme::Propagation(batter.map(|mode| Propagator::new(mode, rate_hz)).collect())
         };
+        let mut overtones = Overtones::new(Level::baseline());
+        overtones.tune(&document, &tables);
         let mut drum = Self {
             scheme,
             state: State {
                 heads: Side::BOTH.map(|side| vec![ModeState::default(); tables.modes(side).len()]),
                 air: Default::default(),
             },
-            mallet: Mallet::new(&document, tables.inverse_head_mass_per_kg()),
+            mallet: Mallet::new(
+                &document,
+                tables.inverse_head_mass_per_kg(),
+                overtones.head().compliance(),
+            ),
+            overtones,
             contact: Contact::new(rate_hz),
             attack: AttackLayer::silent(),
             microphone: Microphone::default(),
@@ -179,6 +192,7 @@ impl ExactDrum {
             .for_each(|head| head.fill(ModeState::default()));
         self.state.air = Default::default();
         self.contact.progress = Default::default();
+        self.overtones.silence();
         (self.attack, self.microphone) = (AttackLayer::silent(), Microphone::default());
         self.attack.tune(&self.system.document);
         self.microphone.tune(&self.system.document);
@@ -191,6 +205,7 @@ impl ExactDrum {
         if !(0.0..=1.0).contains(&velocity) {
             return Err(InvalidVelocity(velocity));
         }
+        self.overtones.strike(velocity, self.pulse_samples as u64);
         let head = self.under_the_stick();
         self.pulse_samples = self.contact.strike(&self.mallet, velocity, head);
         self.release.age_samples = 0;
@@ -202,6 +217,7 @@ impl ExactDrum {
         let head = self.under_the_stick();
         let force_n = self.contact.next_force_n(&self.mallet, head);
         let before = Side::BOTH.map(|side| self.system.volume_velocity(&self.state, side));
+        let swept_before = self.system.swept_velocity(&self.state);
         let mut solves = 0;
         match &mut self.scheme {
             Scheme::Propagation(propagators) => {
@@ -225,6 +241,23 @@ impl ExactDrum {
         let mut out = self.system.diagnose(&self.state, before);
         out.contact_force_n = force_n;
         out.nonlinear_solves = solves;
+        if self.overtones.is_present() {
+            let far = (self.system.swept_velocity(&self.state) - swept_before)
+                * self.system.document.sample_rate_hz;
+            let mut added = [
+                dispatch!(Level::baseline(), simd => self.overtones.head().push(simd, force_n as f32).0),
+            ];
+            let drive = Drive {
+                forces_n: Some(&[force_n as f32]),
+                far: &[far as f32],
+                rise_n_per_m: out.batter.tension_increase_n_per_m as f32,
+            };
+            self.overtones.add_to(&mut added, drive);
+            if !self.contact.is_pending() && self.release.age_samples.is_multiple_of(CHUNK) {
+                self.overtones.drop_quiet();
+            }
+            out.added_raw = added[0].into();
+        }
         if self.attack.is_present() {
             out.attack_raw = self.attack.next(force_n);
             self.attack.flush(NEGLIGIBLE);
@@ -247,7 +280,8 @@ impl ExactDrum {
             .iter()
             .any(|head| head.enabled && self.energy_j > head.inactive_energy_threshold_j);
         let hissing = self.attack.envelope() > ACTIVE_ENVELOPE_N;
-        self.release.samples_left() > 0 && (self.contact.is_pending() || moving || hissing)
+        self.release.samples_left() > 0
+            && (self.contact.is_pending() || moving || hissing || self.overtones.is_ringing())
     }
 
     /// The drum's modes and coupling table.
@@ -270,8 +304,12 @@ impl ExactDrum {
         self.diverged_steps
     }
 
-    fn under_the_stick(&self) -> Surface {
-        let mut surface = Surface::default();
+    fn under_the_stick(&mut self) -> Surface {
+        let upper = dispatch!(Level::baseline(), simd => self.overtones.head().point(simd));
+        let mut surface = Surface {
+            upper,
+            ..Surface::default()
+        };
         for (mode, state) in self.system.modes_with(&self.state, Side::Batter) {
             surface.displacement_m += mode.strike_weight * state.displacement_m;
             surface.velocity_m_per_s += mode.strike_weight * state.velocity_m_per_s;

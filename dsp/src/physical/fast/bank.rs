@@ -10,9 +10,9 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::carry::Seat;
 use super::coupler::Coupler;
-use super::lanes::{LANES, Lanes, swapped};
 use super::layout::{Layout, MAX_ROWS, Place};
 use super::oscillator::{Oscillator, Poles};
+use crate::parts::lanes::{LANES, Lanes, swapped};
 use crate::physical::cavity::ORDERS;
 use crate::physical::document::Document;
 use crate::physical::modes::{MAX_HEAD_MODES, Mode, Side};
@@ -67,6 +67,8 @@ pub struct Bank {
     pub fastest: f32,
     /// The coupling's pull beside the batter head's own tension, per joule in the drum.
     pub coupling_per_j: f32,
+    /// The most that its tension can rise, beside the same.
+    pub greatest_stretch: f32,
     /// The most radians that a batter mode turns through while it falls by a factor of e.
     pub longest_ring: f32,
 }
@@ -80,6 +82,7 @@ impl Bank {
             stride: 1,
             fastest: 0.0,
             coupling_per_j: 0.0,
+            greatest_stretch: 0.0,
             longest_ring: 0.0,
         }
     }
@@ -94,7 +97,7 @@ impl Bank {
                 &[]
             };
             let layout = Layout::new(tables.modes(side), entries);
-            head.load(tables.modes(side), &layout, sample_seconds);
+            head.load(tables.modes(side), side, &layout, sample_seconds);
             head.tension = Berger::new(document, side);
             if side == Side::Batter {
                 self.coupler.load(tables, &layout, coefficient);
@@ -103,9 +106,18 @@ impl Bank {
         self.air = AirBank::new(document, tables);
         self.set_stride(1);
 
+        // Where the coupling is off, the tension's own coefficient measures the same pull.
         let batter = &document.batter;
-        self.coupling_per_j =
-            (2.0 * coefficient / (PI * (batter.radius_m * batter.tension_n_per_m).powi(2))) as f32;
+        let Berger {
+            cap_n_per_m,
+            rate_per_m2,
+        } = self.heads[0].tension;
+        let per_strain = match self.coupler.rows() {
+            0 => cap_n_per_m * rate_per_m2,
+            _ => coefficient / (PI * batter.radius_m.powi(2)),
+        };
+        self.coupling_per_j = (2.0 * per_strain / batter.tension_n_per_m.powi(2)) as f32;
+        self.greatest_stretch = (cap_n_per_m / batter.tension_n_per_m) as f32;
         let damping_ratios = tables
             .modes(Side::Batter)
             .iter()
@@ -173,7 +185,7 @@ impl Bank {
 }
 
 impl HeadBank {
-    fn load(&mut self, modes: &[Mode], layout: &Layout, sample_seconds: f64) {
+    fn load(&mut self, modes: &[Mode], side: Side, layout: &Layout, sample_seconds: f64) {
         let empty = Row {
             poles: Poles::EMPTY,
             air: [Lanes::ZERO; 2],
@@ -195,7 +207,11 @@ impl HeadBank {
                 angular_frequency: mode.angular_frequency,
                 decay_per_second: mode.decay_per_second,
                 mass,
-                weight: mode.radiation_weight_m2 * scale,
+                weight: scale
+                    * match side {
+                        Side::Batter => mode.radiation_weight_m2,
+                        Side::Resonant => mode.swept_area_m2,
+                    },
             };
             let to_sample = self.host_rate[row].set(lane, oscillator, sample_seconds);
             let row = &mut self.rows[row];

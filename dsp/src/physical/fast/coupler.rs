@@ -6,8 +6,8 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::lanes::{LANES, Lanes, swapped};
 use super::layout::{Layout, MAX_ROWS, Place};
+use crate::parts::lanes::{LANES, Lanes, swapped};
 use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
 use crate::physical::modes::{MAX_HEAD_MODES, Side};
 use crate::physical::tables::Tables;

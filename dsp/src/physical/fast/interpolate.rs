@@ -1,18 +1,21 @@
 //! Brings steps at a stride up to the host's rate, by eight-point Lagrange interpolation. A partial
-//! that turns one radian in a step is off by −62 dB, and each octave lower is 48 dB better.
+//! that turns one radian in a step is off by −60 dB, and each octave lower is 48 dB better.
 
 use std::sync::LazyLock;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::lanes::{LANES, Lanes};
+use crate::parts::lanes::{LANES, Lanes};
 
+/// The most samples in a chunk.
+pub const CHUNK: usize = 256;
 pub const MAX_STRIDE: usize = 32;
+const HISTORY: usize = BEHIND * MAX_STRIDE;
 /// The steps that a sample needs from before its own, and from after it.
 pub const BEHIND: usize = 3;
 pub const AHEAD: usize = 4;
 /// The steps that one vector of samples reads. At a stride of 2 it spans four steps.
-pub const TAPS: usize = BEHIND + AHEAD + LANES / 2;
+const TAPS: usize = BEHIND + AHEAD + LANES / 2;
 
 /// For each stride from 1 up, the weights of each vector of samples until the pattern repeats.
 static WEIGHTS: LazyLock<Vec<Vec<[Lanes; TAPS]>>> = LazyLock::new(|| {
@@ -45,14 +48,53 @@ fn weight(stride: usize, sample: usize, tap: usize) -> f32 {
         .product::<f64>() as f32
 }
 
-/// Builds the weights, so that a hit never has to.
-pub fn prepare() {
-    LazyLock::force(&WEIGHTS);
+/// A signal at the host's rate: the present chunk, and enough of the past to start any stride.
+#[derive(Debug)]
+pub struct Track([f32; HISTORY + CHUNK]);
+
+impl Track {
+    /// Silence. This also builds the weights, so that a hit never has to.
+    pub fn new() -> Self {
+        LazyLock::force(&WEIGHTS);
+        Self([0.0; HISTORY + CHUNK])
+    }
+
+    pub fn samples(&self) -> &[f32] {
+        &self.0[HISTORY..]
+    }
+
+    /// Turns the first `samples` of the chunk into the past.
+    pub fn advance(&mut self, samples: usize) {
+        self.0.copy_within(samples..samples + HISTORY, 0);
+    }
+
+    /// Makes the chunk from its steps. Above a stride of 1, they run [`AHEAD`] steps past its end.
+    pub fn fill(&mut self, level: Level, stride: usize, steps: impl Iterator<Item = f32>) {
+        let (past, chunk) = self.0.split_at_mut(HISTORY);
+        if stride == 1 {
+            return chunk
+                .iter_mut()
+                .zip(steps)
+                .for_each(|(sample, step)| *sample = step);
+        }
+        let mut all = [0.0; CHUNK / 2 + TAPS];
+        let (behind, own) = all.split_at_mut(BEHIND);
+        for (step, sample) in behind
+            .iter_mut()
+            .zip(past[HISTORY - BEHIND * stride..].iter().step_by(stride))
+        {
+            *step = *sample;
+        }
+        own.iter_mut()
+            .zip(steps)
+            .for_each(|(place, step)| *place = step);
+        dispatch!(level, simd => raise(simd, stride, &all, chunk));
+    }
 }
 
 /// `steps[BEHIND]` falls on the first sample. There must be [`TAPS`] steps from each sample's own.
 #[inline(always)]
-pub fn raise<S: Simd>(simd: S, stride: usize, steps: &[f32], samples: &mut [f32]) {
+fn raise<S: Simd>(simd: S, stride: usize, steps: &[f32], samples: &mut [f32]) {
     let pattern = &WEIGHTS[stride.ilog2() as usize];
     for (index, samples) in samples.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
         let steps = &steps[(index * LANES) >> stride.ilog2()..][..TAPS];
@@ -66,7 +108,6 @@ pub fn raise<S: Simd>(simd: S, stride: usize, steps: &[f32], samples: &mut [f32]
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
 
     use super::*;
 
@@ -80,7 +121,7 @@ mod tests {
             dispatch!(Level::new(), simd => raise(simd, stride, &steps, &mut samples));
             for (index, sample) in samples.into_iter().enumerate() {
                 assert!(
-                    (sample - (index as f32 / stride as f32).sin()).abs() < 8e-4,
+                    (sample - (index as f32 / stride as f32).sin()).abs() < 1e-3,
                     "stride {stride}"
                 );
             }

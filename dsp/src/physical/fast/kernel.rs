@@ -3,25 +3,35 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::bank::{Bank, HeadBank, Row};
-use super::lanes::{Lanes, swapped};
 use super::layout::MAX_ROWS;
 use super::motion::Motion;
 use super::oscillator::Swing;
 use super::settle::{Guess, Settler, Start};
+use crate::parts::lanes::{Lanes, swapped};
+use crate::parts::resonators::{Point, Resonators};
 use crate::physical::contact::{Contact, Mallet};
 use crate::physical::stick::Surface;
 
-/// How the nonlinear forces are found.
+/// The heads' volume accelerations during a step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Method {
-    /// Whether the mode coupling acts.
-    pub coupled: bool,
-    /// Whether each step is iterated to the midpoint rule. Only at the host's rate.
-    pub settled: bool,
+pub struct Radiated {
+    /// The batter head's, as the microphone hears it.
+    pub near: f32,
+    pub far: f32,
+}
+
+/// What a run of steps ends with.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// An estimate of all the energy in the low modes and the air.
+    pub energy_j: f32,
+    /// Of the batter head's tension, over the run.
+    pub mean_rise_n_per_m: f32,
 }
 
 /// The energy in the heads' stretching.
 pub struct Stored<S: Simd> {
+    rises_n_per_m: [f32; 2],
     tension_j: f32,
     pub coupling_j: f32x8<S>,
 }
@@ -30,6 +40,7 @@ impl<S: Simd> Stored<S> {
     #[inline(always)]
     pub fn none(simd: S) -> Self {
         Self {
+            rises_n_per_m: [0.0; 2],
             tension_j: 0.0,
             coupling_j: f32x8::splat(simd, 0.0),
         }
@@ -37,7 +48,8 @@ impl<S: Simd> Stored<S> {
 
     /// The true potential is between a quarter and a half of tension times strain.
     #[inline(always)]
-    pub fn add_tension(&mut self, rise_n_per_m: f32, strain_m2: f32) {
+    pub fn add_tension(&mut self, head: usize, rise_n_per_m: f32, strain_m2: f32) {
+        self.rises_n_per_m[head] = rise_n_per_m;
         self.tension_j += rise_n_per_m * strain_m2 * (1.0 / 3.0);
     }
 }
@@ -47,8 +59,11 @@ pub struct Sticks<'a> {
     pub contact: &'a mut Contact,
     pub mallet: &'a Mallet,
     pub sample_rate_hz: f64,
-    /// Receives the force of each sample.
+    /// The head's upper modes, which the sticks push too.
+    pub upper: &'a mut Resonators,
+    /// These receive each sample's force, and the upper modes' sound.
     pub forces_n: &'a mut [f32],
+    pub upper_sound: &'a mut [f32],
 }
 
 /// What the next step needs to know of one head, gathered while its rows are in registers.
@@ -110,6 +125,7 @@ impl<S: Simd> Sums<S> {
         Surface {
             displacement_m: position - step / 2.0,
             velocity_m_per_s: step * sample_rate_hz,
+            upper: Point::default(),
         }
     }
 }
@@ -202,8 +218,7 @@ pub fn surface<S: Simd>(simd: S, bank: &Bank, motion: &Motion, sample_rate_hz: f
     Sums::of(simd, &bank.heads[0], &motion.heads[0]).surface(sample_rate_hz)
 }
 
-/// Takes a step for each value of `radiated`. Returns the energy that the last one found outside
-/// the heads' linear motion: in their tension, in the coupling and in the air.
+/// Takes a step for each of `radiated`.
 #[inline(always)]
 pub fn run<S: Simd, const SETTLED: bool>(
     simd: S,
@@ -211,8 +226,8 @@ pub fn run<S: Simd, const SETTLED: bool>(
     motion: &mut Motion,
     coupled: bool,
     mut sticks: Option<Sticks<'_>>,
-    radiated: &mut [f32],
-) -> f32 {
+    radiated: &mut [Radiated],
+) -> Outcome {
     let Bank {
         heads: [batter, resonant],
         air,
@@ -247,12 +262,24 @@ pub fn run<S: Simd, const SETTLED: bool>(
         .as_ref()
         .map(|sticks| near.surface(sticks.sample_rate_hz))
         .unwrap_or_default();
+    let mut upper = sticks
+        .as_ref()
+        .map(|sticks| sticks.upper.point(simd))
+        .unwrap_or_default();
+    let mut total_rise = 0.0;
 
     for (index, radiated) in radiated.iter_mut().enumerate() {
         let mut stick_n = 0.0;
         if let Some(sticks) = &mut sticks {
-            stick_n = sticks.contact.next_force_n(sticks.mallet, surface) as f32;
+            stick_n = sticks
+                .contact
+                .next_force_n(sticks.mallet, Surface { upper, ..surface })
+                as f32;
             sticks.forces_n[index] = stick_n;
+            (sticks.upper_sound[index], upper) = match sticks.upper.is_ringing() {
+                true => sticks.upper.push(simd, stick_n),
+                false => Default::default(),
+            };
         }
         let air_held = air.poles.held(air_position, air_step);
         let mut loads = [Loads {
@@ -279,7 +306,7 @@ pub fn run<S: Simd, const SETTLED: bool>(
             {
                 let [cap, rate] = laws[head];
                 let rise = cap * tanh(rate * strain);
-                stored.add_tension(rise, strain);
+                stored.add_tension(head, rise, strain);
                 loads[head].slack = f32x8::splat(simd, -rise);
                 loads[head].suction = [suction, swapped(suction)];
             }
@@ -299,7 +326,11 @@ pub fn run<S: Simd, const SETTLED: bool>(
         } else {
             near = step_head::<S, false>(simd, batter, near_swings, &guess.forces[0], loads[0]);
         }
-        *radiated = near.radiated.reduce_sum();
+        *radiated = Radiated {
+            near: near.radiated.reduce_sum(),
+            far: far.radiated.reduce_sum(),
+        };
+        total_rise += stored.rises_n_per_m[0];
     }
 
     *air_swing = Swing {
@@ -310,7 +341,12 @@ pub fn run<S: Simd, const SETTLED: bool>(
     let flow = air_step * (1.0 / *stride as f32);
     let air_j = pressure * air.pressure_energy.load(simd) * pressure
         + flow * air.flow_energy.load(simd) * flow;
-    stored.tension_j + (stored.coupling_j + air_j).reduce_sum()
+    Outcome {
+        energy_j: stored.tension_j
+            + (stored.coupling_j + air_j).reduce_sum()
+            + motion.linear_energy_j(bank),
+        mean_rise_n_per_m: total_rise / radiated.len().max(1) as f32,
+    }
 }
 
 #[cfg(test)]

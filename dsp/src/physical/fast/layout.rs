@@ -7,7 +7,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::lanes::LANES;
+use crate::parts::lanes::LANES;
 use crate::physical::cavity::ORDERS;
 use crate::physical::coupling::CouplingEntry;
 use crate::physical::modes::{MAX_HEAD_MODES, Mode};

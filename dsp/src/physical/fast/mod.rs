@@ -4,16 +4,16 @@
 //! - [`layout`] gives each mode a lane, and [`bank`] and [`coupler`] hold the coefficients.
 //! - [`kernel`] takes the steps, [`settle`] refines those of a violent hit, and [`interpolate`]
 //!   brings long ones up to the host's rate.
-//! - [`body`] runs all that in chunks on its own clock, and decides what can be left out.
+//! - [`integrator`] decides what can be left out, and [`body`] runs it in chunks on its own clock.
 //! - [`voice`] adds the attack layer and the microphone.
 
 mod bank;
 mod body;
 mod carry;
 mod coupler;
+mod integrator;
 mod interpolate;
 mod kernel;
-mod lanes;
 mod layout;
 mod motion;
 mod oscillator;

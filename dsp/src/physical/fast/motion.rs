@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::bank::Bank;
-use super::lanes::Lanes;
 use super::layout::MAX_ROWS;
 use super::oscillator::Swing;
+use crate::parts::lanes::Lanes;
 
 #[derive(Debug, Default)]
 pub struct Motion {

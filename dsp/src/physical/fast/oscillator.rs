@@ -10,15 +10,8 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::lanes::Lanes;
-
-/// The state of eight oscillators.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Swing {
-    pub position: Lanes,
-    /// How far the last step moved.
-    pub step: Lanes,
-}
+use crate::parts::lanes::Lanes;
+pub use crate::parts::resonators::Swing;
 
 /// The coefficients of eight oscillators at one stride.
 #[derive(Clone, Copy, Debug)]

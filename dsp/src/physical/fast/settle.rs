@@ -9,9 +9,9 @@ use fearless_simd::{f32x8, prelude::*};
 use super::bank::{AirBank, HeadBank};
 use super::coupler::Coupler;
 use super::kernel::{self, Stored};
-use super::lanes::{Lanes, swapped};
 use super::layout::MAX_ROWS;
 use super::oscillator::Swing;
+use crate::parts::lanes::{Lanes, swapped};
 use crate::physical::exact::MAX_SOLVES;
 use crate::physical::tension::Berger;
 
@@ -126,7 +126,7 @@ impl Settler {
             }
             let strain = strain.reduce_sum();
             rises[index] = mean_rise(&head.tension, strain, 2.0 * growth.reduce_sum().abs());
-            stored.add_tension(rises[index], strain);
+            stored.add_tension(index, rises[index], strain);
         }
 
         if moving {

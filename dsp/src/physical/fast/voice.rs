@@ -78,11 +78,14 @@ impl PhysicalVoice {
         if self.hissing {
             self.attack.noise.skip(std::mem::take(&mut self.undrawn));
         }
-        self.body.strike(if hit.velocity > 0.0 {
-            hit.velocity.min(1.0)
-        } else {
-            0.0
-        });
+        self.body.strike(
+            if hit.velocity > 0.0 {
+                hit.velocity.min(1.0)
+            } else {
+                0.0
+            },
+            hit.seed,
+        );
         (self.release.age_samples, self.peak, self.sounding) = (0, 0.0, true);
     }
 

@@ -1,0 +1,155 @@
+//! Eight numbers in memory, ready to be loaded as a vector.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use fearless_simd::{f32x8, prelude::*};
+
+pub use super::chunk::LANES;
+
+/// Its operators serve work that is done once a hit or once a chunk. The kernel loads vectors.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    pub const ZERO: Self = Self::splat(0.0);
+    pub const ONE: Self = Self::splat(1.0);
+
+    pub const fn splat(value: f32) -> Self {
+        Self([value; LANES])
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(vector: f32x8<S>) -> Self {
+        Self(vector.to_array())
+    }
+
+    #[inline(always)]
+    pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
+        for value in &mut self.0 {
+            *value = change(*value);
+        }
+        self
+    }
+
+    /// The cosine of whole turns, within 2e-7 of that of the rounded argument.
+    #[inline(always)]
+    pub fn cos_turns(self) -> Self {
+        self.map(|turns| {
+            let x = std::f32::consts::TAU * (0.25 - (turns - nearest(turns)).abs());
+            x * sinc_of_square(x * x)
+        })
+    }
+
+    /// sin(x)/x, within 2e-7 up to a quarter turn.
+    #[inline(always)]
+    pub fn sinc(self) -> Self {
+        self.map(|x| sinc_of_square(x * x))
+    }
+
+    /// 2 to this power, within 3 parts in 10 million. It stops falling at 2⁻¹²⁶.
+    #[inline(always)]
+    pub fn exp2(self) -> Self {
+        self.map(|power| {
+            let power = power.clamp(-126.0, 126.0);
+            let whole = nearest(power);
+            let x = (power - whole) * std::f32::consts::LN_2;
+            let series = [6.0, 5.0, 4.0, 3.0, 2.0, 1.0]
+                .into_iter()
+                .fold(1.0, |sum, term: f32| 1.0 + sum * x * term.recip());
+            series * f32::from_bits((whole + ROUNDER).to_bits().wrapping_add(127) << 23)
+        })
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        self.map(f32::sqrt)
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        let [a, b, c, d, ..] = (self + self.swapped()).0;
+        (a + c) + (b + d)
+    }
+
+    /// With its halves exchanged.
+    #[inline(always)]
+    pub fn swapped(self) -> Self {
+        Self(std::array::from_fn(|lane| self.0[lane ^ (LANES / 2)]))
+    }
+}
+
+/// Adding this pushes a number's fraction out of an `f32`, and leaves its whole part in the low bits.
+const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+
+#[inline(always)]
+fn nearest(value: f32) -> f32 {
+    (value + ROUNDER) - ROUNDER
+}
+
+#[inline(always)]
+fn sinc_of_square(square: f32) -> f32 {
+    [110.0, 72.0, 42.0, 20.0, 6.0]
+        .into_iter()
+        .fold(1.0, |sum, term: f32| 1.0 - sum * square * term.recip())
+}
+
+/// The vector with its halves exchanged.
+#[inline(always)]
+pub fn swapped<S: Simd>(vector: f32x8<S>) -> f32x8<S> {
+    let (low, high) = vector.split();
+    high.combine(low)
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident),*) => {$(
+        impl $name for Lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for (value, other) in self.0.iter_mut().zip(other.0) {
+                    *value = value.$method(other);
+                }
+                self
+            }
+        }
+
+        impl $name<f32> for Lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                self.$method(Self::splat(other))
+            }
+        }
+    )*};
+}
+
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_approximations_are_within_their_stated_errors() {
+        for x in (-4000..4000).map(|step| step as f32 / 311.0) {
+            let (lanes, exact) = (Lanes::splat(x), f64::from(x));
+            let cosine = f64::from(lanes.cos_turns().0[0]);
+            assert!(
+                (cosine - (std::f64::consts::TAU * exact).cos()).abs() < 2e-7,
+                "at {x}"
+            );
+            assert!(
+                (f64::from(lanes.exp2().0[0]) / exact.exp2() - 1.0).abs() < 3e-7,
+                "at {x}"
+            );
+        }
+    }
+}

@@ -1,0 +1,390 @@
+//! A large bank of linear modes at the host's rate, struck at one point.
+//!
+//! Each mode keeps a position and its last step, which holds low pitches exactly in `f32`. Modes
+//! ring in groups whose state stays in registers for a whole chunk, and a group that has died costs
+//! nothing. Sort them so that those which die together are neighbours.
+
+use std::f32::consts::LOG2_E;
+use std::sync::LazyLock;
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::chunk::{CHUNK, Chunk};
+use super::lanes::{LANES, Lanes};
+use super::noise::draw;
+
+/// Rows that ring together: as many as fit in the registers.
+const GROUP_ROWS: usize = 6;
+const MOST_GROUPS: usize = 32;
+/// A mode that turns more than this in a sample is left out, and none is bent past the next.
+const TOP_RADIANS: f32 = 2.7;
+const TOP_BENT_RADIANS: f32 = 3.0;
+/// A state below this is zeroed before it can become denormal.
+const NEGLIGIBLE: f32 = 1e-18;
+
+/// Eight modes. One sample of unit force leaves each ringing with the amplitude `strike · weight`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Modes {
+    /// Frequency, per sample.
+    pub radians: Lanes,
+    /// Amplitude decay rate, per sample.
+    pub loss: Lanes,
+    /// How the force drives it, and how far it moves the struck point.
+    pub strike: Lanes,
+    /// How it is heard.
+    pub weight: Lanes,
+    /// How much of its stiffness follows [`Resonators::bend`].
+    pub give: Lanes,
+}
+
+/// The state of eight oscillators.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Swing {
+    pub position: Lanes,
+    /// How far the last step moved.
+    pub step: Lanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Row {
+    spring: Lanes,
+    kept: Lanes,
+    gain: Lanes,
+    weight: Lanes,
+    strike: Lanes,
+    radians: Lanes,
+    radius: Lanes,
+    give: Lanes,
+}
+
+impl Row {
+    #[inline(always)]
+    fn bend(&mut self, stiffening: f32) {
+        let radians = self.radians * (self.give * stiffening + 1.0).sqrt();
+        let radians = radians.map(|radians| radians.min(TOP_BENT_RADIANS));
+        let (chord, leak) = (radians * (radians * 0.5).sinc(), Lanes::ONE - self.radius);
+        self.spring = leak * leak + self.radius * chord * chord;
+    }
+
+    #[inline(always)]
+    fn free_step<S: Simd>(&self, simd: S, position: f32x8<S>, step: f32x8<S>) -> f32x8<S> {
+        (-self.spring.load(simd)).mul_add(position, self.kept.load(simd) * step)
+    }
+}
+
+/// The struck point of a bank.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub displacement: f32,
+    /// How far it will move during the next sample with no force.
+    pub travel: f32,
+}
+
+#[derive(Debug)]
+struct State {
+    swings: Vec<[Swing; GROUP_ROWS]>,
+    /// The groups that ring, as bits. The others' swings are stale.
+    live: u32,
+    stiffening: f32,
+}
+
+#[inline(always)]
+fn groups_in(set: u32) -> impl Iterator<Item = usize> {
+    (0..(u32::BITS - set.leading_zeros()) as usize).filter(move |group| set >> group & 1 == 1)
+}
+
+impl State {
+    fn copy_from(&mut self, other: &Self) {
+        groups_in(other.live).for_each(|group| self.swings[group] = other.swings[group]);
+        (self.live, self.stiffening) = (other.live, other.stiffening);
+    }
+}
+
+/// Only [`Self::new`] allocates.
+#[derive(Debug)]
+pub struct Resonators {
+    rows: Vec<[Row; GROUP_ROWS]>,
+    /// The groups with a mode that can be heard.
+    tuned: u32,
+    compliance: f32,
+    state: State,
+    saved: State,
+}
+
+impl Resonators {
+    /// A silent bank of up to 32 groups, each of 48 modes.
+    pub fn new(groups: usize) -> Self {
+        LazyLock::force(&SCATTER);
+        let groups = groups.min(MOST_GROUPS);
+        let at_rest = || State {
+            swings: vec![Default::default(); groups],
+            live: 0,
+            stiffening: 0.0,
+        };
+        Self {
+            rows: vec![Default::default(); groups],
+            tuned: 0,
+            compliance: 0.0,
+            state: at_rest(),
+            saved: at_rest(),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows.len() * GROUP_ROWS
+    }
+
+    /// Starts to set new coefficients. Every row must then be given to [`Self::tune`].
+    pub fn untune(&mut self) {
+        (self.tuned, self.compliance) = (0, 0.0);
+    }
+
+    /// Sets one row. A mode that rings keeps its energy.
+    #[inline(always)]
+    pub fn tune(&mut self, index: usize, modes: Modes) {
+        let (group, place) = (index / GROUP_ROWS, index % GROUP_ROWS);
+        let fits = modes
+            .radians
+            .map(|radians| f32::from(radians < TOP_RADIANS));
+        let radians = modes.radians.map(|radians| {
+            if radians < TOP_RADIANS {
+                radians.max(1e-5)
+            } else {
+                TOP_RADIANS
+            }
+        });
+        let (row, swing) = (
+            &mut self.rows[group][place],
+            &mut self.state.swings[group][place],
+        );
+        if self.state.live >> group & 1 == 1 {
+            let half_step = swing.step * 0.5;
+            swing.position = (swing.position - half_step) * row.radians / radians + half_step;
+        }
+        let (radius, half_sinc) = ((modes.loss * -LOG2_E).exp2(), (radians * 0.5).sinc());
+        let half_cos = (radians * (0.25 / std::f32::consts::PI)).cos_turns();
+        let strike = modes.strike * fits;
+        *row = Row {
+            spring: Lanes::ZERO,
+            kept: radius * radius,
+            gain: strike * half_sinc * half_cos * radius,
+            weight: modes.weight * fits / half_sinc,
+            strike,
+            radians,
+            radius,
+            give: modes.give,
+        };
+        row.bend(self.state.stiffening);
+        self.compliance += (row.strike * row.gain).sum() / 2.0;
+        self.tuned |= u32::from(fits.sum() > 0.0) << group;
+    }
+
+    /// How far one sample of unit force moves the struck point during that sample.
+    pub fn compliance(&self) -> f32 {
+        self.compliance
+    }
+
+    pub fn is_ringing(&self) -> bool {
+        self.state.live != 0
+    }
+
+    pub fn silence(&mut self) {
+        self.state.live = 0;
+    }
+
+    /// Makes every mode ready to be driven.
+    pub fn wake(&mut self) {
+        groups_in(self.tuned & !self.state.live)
+            .for_each(|group| self.state.swings[group] = Default::default());
+        self.state.live |= self.tuned;
+    }
+
+    /// Remembers the state, for [`Self::rewind`].
+    pub fn save(&mut self) {
+        self.saved.copy_from(&self.state);
+    }
+
+    #[inline(always)]
+    pub fn rewind(&mut self) {
+        self.bend(self.saved.stiffening);
+        self.state.copy_from(&self.saved);
+    }
+
+    /// Adds `stiffening · give` of each mode's stiffness to it.
+    #[inline(always)]
+    pub fn bend(&mut self, stiffening: f32) {
+        if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening {
+            for row in self.rows.as_flattened_mut() {
+                row.bend(stiffening);
+            }
+        }
+    }
+
+    /// Stops the groups whose squared amplitudes add up to less than `floor`.
+    #[inline(always)]
+    pub fn drop_quiet(&mut self, floor: f32) {
+        for group in groups_in(self.state.live) {
+            let mut power = Lanes::ZERO;
+            for (row, swing) in self.rows[group].iter().zip(&mut self.state.swings[group]) {
+                let flush = |value: f32| if value.abs() < NEGLIGIBLE { 0.0 } else { value };
+                *swing = Swing {
+                    position: swing.position.map(flush),
+                    step: swing.step.map(flush),
+                };
+                let [step, position] = [swing.step * row.weight, swing.position * row.weight];
+                power = power + step * step + row.spring * position * position;
+            }
+            self.state.live &= !(u32::from(power.sum() <= floor) << group);
+        }
+    }
+
+    /// The next `samples` samples, up to a chunk, under a force that is known beforehand.
+    #[inline(always)]
+    pub fn ring<S: Simd>(&mut self, simd: S, force: Option<&Chunk>, samples: usize) -> Chunk {
+        if self.state.live == 0 {
+            return Chunk::SILENCE;
+        }
+        let mut sums = [f32x8::splat(simd, 0.0); CHUNK];
+        for group in groups_in(self.state.live) {
+            let (rows, swings) = (&self.rows[group], &mut self.state.swings[group]);
+            match force {
+                Some(force) => {
+                    ring_group::<S, true>(simd, rows, swings, force, &mut sums[..samples])
+                }
+                None => ring_group::<S, false>(
+                    simd,
+                    rows,
+                    swings,
+                    &Chunk::SILENCE,
+                    &mut sums[..samples],
+                ),
+            }
+        }
+        Chunk::from_sums(&sums)
+    }
+
+    /// The struck point now.
+    #[inline(always)]
+    pub fn point<S: Simd>(&self, simd: S) -> Point {
+        let mut sums = PointSums::new(simd);
+        for group in groups_in(self.state.live) {
+            for (row, swing) in self.rows[group].iter().zip(&self.state.swings[group]) {
+                sums.add(simd, row, swing.position.load(simd), swing.step.load(simd));
+            }
+        }
+        sums.point()
+    }
+
+    /// One sample, under a force that depends on the struck point. Returns the sample, and the
+    /// point after it.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, simd: S, force: f32) -> (f32, Point) {
+        let (mut heard, mut sums) = (f32x8::splat(simd, 0.0), PointSums::new(simd));
+        for group in groups_in(self.state.live) {
+            for (row, swing) in self.rows[group].iter().zip(&mut self.state.swings[group]) {
+                let position = swing.position.load(simd);
+                let step = row
+                    .gain
+                    .load(simd)
+                    .mul_add(force, row.free_step(simd, position, swing.step.load(simd)));
+                *swing = Swing {
+                    position: Lanes::of(position + step),
+                    step: Lanes::of(step),
+                };
+                heard = row.weight.load(simd).mul_add(step, heard);
+                sums.add(simd, row, position + step, step);
+            }
+        }
+        (heard.reduce_sum(), sums.point())
+    }
+}
+
+/// A position is half a sample ahead of the samples, so the point is half a step behind it.
+struct PointSums<S: Simd> {
+    displacement: f32x8<S>,
+    travel: f32x8<S>,
+}
+
+impl<S: Simd> PointSums<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self {
+            displacement: f32x8::splat(simd, 0.0),
+            travel: f32x8::splat(simd, 0.0),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, simd: S, row: &Row, position: f32x8<S>, step: f32x8<S>) {
+        let strike = row.strike.load(simd);
+        self.displacement = strike.mul_add(step.mul_add(-0.5, position), self.displacement);
+        self.travel = strike.mul_add(step + row.free_step(simd, position, step), self.travel);
+    }
+
+    #[inline(always)]
+    fn point(&self) -> Point {
+        Point {
+            displacement: self.displacement.reduce_sum(),
+            travel: self.travel.reduce_sum() / 2.0,
+        }
+    }
+}
+
+#[inline(always)]
+fn ring_group<S: Simd, const DRIVEN: bool>(
+    simd: S,
+    rows: &[Row; GROUP_ROWS],
+    swings: &mut [Swing; GROUP_ROWS],
+    force: &Chunk,
+    sums: &mut [f32x8<S>],
+) {
+    let mut states = [[f32x8::splat(simd, 0.0); 2]; GROUP_ROWS];
+    for (state, swing) in states.iter_mut().zip(&*swings) {
+        *state = [swing.position.load(simd), swing.step.load(simd)];
+    }
+    for (sum, &force) in sums.iter_mut().zip(&force.0) {
+        for ([position, step], row) in states.iter_mut().zip(rows) {
+            *step = row.free_step(simd, *position, *step);
+            if DRIVEN {
+                *step = row.gain.load(simd).mul_add(force, *step);
+            }
+            *position += *step;
+            *sum = row.weight.load(simd).mul_add(*step, *sum);
+        }
+    }
+    for ([position, step], swing) in states.into_iter().zip(swings) {
+        *swing = Swing {
+            position: Lanes::of(position),
+            step: Lanes::of(step),
+        };
+    }
+}
+
+/// The fixed irregularities that a row of modes can draw on.
+pub const SCATTERS: usize = 7;
+
+static SCATTER: LazyLock<Vec<[Lanes; SCATTERS]>> = LazyLock::new(|| {
+    let uniform =
+        |row: usize, index: usize| (draw(row as u64, index as u64) >> 40) as f32 / (1 << 24) as f32;
+    let of_row = |row| {
+        std::array::from_fn(|kind| {
+            Lanes(std::array::from_fn(|lane| {
+                uniform(row, kind * LANES + lane)
+            }))
+        })
+    };
+    (0..MOST_GROUPS * GROUP_ROWS).map(of_row).collect()
+});
+
+/// Unrelated numbers from 0 to 1, the same on every run: what makes a dense bank irregular.
+#[inline(always)]
+pub fn scatter(row: usize) -> &'static [Lanes; SCATTERS] {
+    &SCATTER[row % SCATTER.len()]
+}
+
+/// The places of a row's modes among `rows` rows, rising unevenly from 0 to 1.
+#[inline(always)]
+pub fn spread(row: usize, rows: usize, jitter: Lanes) -> Lanes {
+    (Lanes(std::array::from_fn(|lane| lane as f32)) + jitter + (row * LANES) as f32)
+        / (rows * LANES) as f32
+}

@@ -1,0 +1,243 @@
+//! Tunes the four banks of added modes. Their outputs are volume accelerations, as the low modes' are.
+
+use std::f32::consts::{SQRT_2, TAU};
+use std::f64::consts::PI;
+
+use crate::parts::lanes::{LANES, Lanes};
+use crate::parts::resonators::{Modes, Resonators, scatter, spread};
+use crate::physical::document::{Additions, Document, Shell, WideBand, Wires};
+use crate::physical::modes::{Side, amplitude, muffle_per_second};
+use crate::physical::tables::Tables;
+
+/// Groups of 48 modes in the head, the shell, the hoop and the rattle.
+pub const GROUPS: [usize; 4] = [14, 5, 1, 5];
+
+/// Every bank ends here, whatever the rate.
+const TOP_HZ: f32 = 17_500.0;
+/// Neighbouring modes differ in decay by up to this many octaves, as lugs and damping touch them.
+const DECAY_SPREAD: f32 = 1.5;
+
+/// The amplitude of one mode at 0 dB, per newton-second. A tom's fundamental has about 8,000.
+const SHELL_AMPLITUDE: f32 = 300.0;
+const SHELL_LOWEST_HZ: f32 = 35.0;
+const STICK_AMPLITUDE: f32 = 1500.0;
+const HOOP_AMPLITUDE: f32 = 350.0;
+/// The same for the rattle, per metre per second of an impact.
+const RATTLE_AMPLITUDE: f32 = 1.0;
+const RATTLE_LOWEST_HZ: f32 = 250.0;
+
+#[inline(always)]
+pub fn tune(
+    [head, shell, hoop, rattle]: &mut [Resonators; 4],
+    document: &Document,
+    additions: &Additions,
+    tables: &Tables,
+) {
+    let seconds = (1.0 / document.sample_rate_hz) as f32;
+    match &additions.wide_band {
+        Some(wide) => tune_head(head, document, wide, tables),
+        None => head.silence(),
+    }
+    match &additions.shell {
+        Some(section) => tune_shell(shell, section, seconds),
+        None => shell.silence(),
+    }
+    tune_hoop(hoop, document, additions.rim_level_db, seconds);
+    match &additions.wires {
+        Some(wires) => tune_rattle(rattle, wires, seconds),
+        None => rattle.silence(),
+    }
+}
+
+/// Rises by equal ratios from `lowest` to `highest` as `places` go from 0 to 1.
+#[inline(always)]
+fn geometric(places: Lanes, lowest: f32, highest: f32) -> Lanes {
+    (places * (highest / lowest).log2()).exp2() * lowest
+}
+
+/// With a mean square of 1.
+#[inline(always)]
+fn wave(turns: Lanes) -> Lanes {
+    turns.cos_turns() * SQRT_2
+}
+
+#[inline(always)]
+fn uneven(decay: Lanes, chance: Lanes) -> Lanes {
+    decay * ((chance - 0.5) * DECAY_SPREAD).exp2()
+}
+
+/// The frequency at which a row reads the octave curves.
+#[inline(always)]
+fn middle_hz(frequencies_hz: Lanes) -> f64 {
+    frequencies_hz.0[LANES / 2].into()
+}
+
+/// A head has tens of thousands of modes below 17 kHz, far more than the ear resolves. These are
+/// spaced by equal ratios, as densely as the true ones where the low bank ends, and each is lighter
+/// by the number that it stands for (Weyl's law), so the stick feels the true impedance. High
+/// modes look like plane waves, which is how the stick and the microphone meet them.
+#[inline(always)]
+fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables: &Tables) {
+    let Document {
+        batter,
+        strike,
+        pickup,
+        ..
+    } = document;
+    let seconds = (1.0 / document.sample_rate_hz) as f32;
+    let (tension, bending, density) = (
+        batter.tension_n_per_m,
+        batter.bending_stiffness_n_m,
+        batter.surface_density_kg_per_m2,
+    );
+    let low_zeros = tables
+        .modes(Side::Batter)
+        .iter()
+        .map(|mode| mode.shape.bessel_zero);
+    let first_zero = low_zeros.fold(2.0, f64::max) as f32;
+    let top_load = density * f64::from(TAU * TOP_HZ).powi(2);
+    let top_wavenumber =
+        (2.0 * top_load / (tension + (tension * tension + 4.0 * bending * top_load).sqrt())).sqrt();
+    let last_zero = ((top_wavenumber * batter.radius_m) as f32).max(1.5 * first_zero);
+    let (rows, area_m2) = (bank.rows(), PI * batter.radius_m.powi(2));
+    let octaves = (last_zero / first_zero).log2();
+    let spacing = octaves * std::f32::consts::LN_2 / (rows * LANES) as f32;
+    let root_mass = (density * area_m2).sqrt() as f32;
+    let turns = |angle_rad: f64| {
+        (angle_rad - batter.tension_asymmetry.principal_axis_angle_rad) as f32 / TAU
+    };
+
+    for row in 0..rows {
+        let [jitter, heading, struck_phase, heard_phase, chance, ..] = *scatter(row);
+        let place = spread(row, rows, jitter);
+        let zero = (place * octaves).exp2() * first_zero;
+        let wavenumber = zero / batter.radius_m as f32;
+        let square = wavenumber * wavenumber;
+        let stiffness = square * bending as f32 + tension as f32;
+        let frequency = (stiffness * square / density as f32).sqrt();
+        let hz = middle_hz(frequency / TAU);
+
+        // The pattern keeps one scale under any tuning, so that only moving the stick changes it.
+        let waves = place * 12.0 + 3.0;
+        let along = (heading + turns(strike.angle_rad)).cos_turns() * strike.radius01 as f32;
+        let tip = square * strike.contact_radius_m.powi(2) as f32;
+        let stands_for = zero * (zero - 1.0) * (spacing / 2.0);
+        let struck = wave(waves * along + struck_phase)
+            * (stands_for / (tip * (tip / 16.0 + 0.25) + 1.0)).sqrt();
+        let around = (heading + turns(pickup.angle_rad)).cos_turns() * pickup.radius01 as f32;
+        let edge_m2 = wave(waves * around + heard_phase) / zero
+            * (2.0 * area_m2 * wide.edge_level * amplitude(wide.level_db.at(hz))) as f32;
+
+        let law = batter.structural_decay_per_second(wavenumber.0[LANES / 2].into())
+            * wide.decay_scale.at(hz);
+        let decay =
+            uneven(Lanes::splat(law as f32), chance) + muffle_per_second(document, hz) as f32;
+        bank.tune(
+            row,
+            Modes {
+                radians: frequency * seconds,
+                loss: decay * seconds,
+                strike: struck * (seconds / root_mass),
+                weight: edge_m2 * frequency / root_mass,
+                give: Lanes::splat(tension as f32) / stiffness,
+            },
+        );
+    }
+}
+
+/// Modes that nothing feels or bends.
+#[inline(always)]
+fn fixed(frequencies_hz: Lanes, decay: Lanes, amplitudes: Lanes, seconds: f32) -> Modes {
+    Modes {
+        radians: frequencies_hz * (TAU * seconds),
+        loss: decay * seconds,
+        strike: Lanes::splat(seconds),
+        weight: amplitudes,
+        give: Lanes::ZERO,
+    }
+}
+
+#[inline(always)]
+fn tune_shell(bank: &mut Resonators, shell: &Shell, seconds: f32) {
+    let rows = bank.rows();
+    for row in 0..rows {
+        let [_, _, _, _, chance, jitter, phase] = *scatter(row);
+        // Twice as dense at the top as at the bottom, where the ear cannot tell them apart in time.
+        let place = spread(row, rows, jitter);
+        let hz = geometric(
+            place * (Lanes::splat(4.0) - place) / 3.0,
+            SHELL_LOWEST_HZ,
+            TOP_HZ,
+        );
+        let decay = uneven(
+            Lanes::splat(shell.decay_per_second.at(middle_hz(hz)) as f32),
+            chance,
+        );
+        let level = SHELL_AMPLITUDE * amplitude(shell.level_db.at(middle_hz(hz))) as f32;
+        bank.tune(row, fixed(hz, decay, wave(phase) * level, seconds));
+    }
+}
+
+/// The first row is the stick, a wooden bar. The rest is the hoop, which is higher on a small drum.
+#[inline(always)]
+fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds: f32) {
+    const STICK_HZ: [f32; LANES] = [
+        470.0, 1210.0, 1730.0, 2290.0, 3640.0, 5270.0, 7150.0, 9240.0,
+    ];
+    /// The hoop of a 14-inch drum.
+    const HOOP_HZ: [f32; 2] = [420.0, 11_000.0];
+    const HOOP_RADIUS_M: f64 = 0.178;
+    /// Wood meets steel for about a fifth of a millisecond, which rolls the knock off above this.
+    const KNOCK_HZ: f32 = 4500.0;
+    let (rows, level) = (bank.rows(), amplitude(level_db) as f32);
+    let knock_hz = KNOCK_HZ * (2.0 * (document.strike.hardness01 as f32 - 0.7)).exp2();
+    for row in 0..rows {
+        let [jitter, phase, chance, ..] = *scatter(row);
+        let (hz, decay, amplitudes) = if row == 0 {
+            let hz = Lanes(STICK_HZ);
+            (
+                hz,
+                hz * 0.03 + 70.0,
+                Lanes(std::array::from_fn(
+                    |lane| if lane % 2 == 0 { 1.0 } else { -1.0 },
+                )) * STICK_AMPLITUDE,
+            )
+        } else {
+            let smallness = (HOOP_RADIUS_M / document.batter.radius_m) as f32;
+            let hz =
+                geometric(spread(row - 1, rows - 1, jitter), HOOP_HZ[0], HOOP_HZ[1]) * smallness;
+            (
+                hz,
+                uneven(hz * 0.008 + 35.0, chance),
+                wave(phase) * HOOP_AMPLITUDE,
+            )
+        };
+        let above = hz / knock_hz;
+        bank.tune(
+            row,
+            fixed(
+                hz,
+                decay,
+                amplitudes * level / (above * above + 1.0),
+                seconds,
+            ),
+        );
+    }
+}
+
+/// The wires' and the resonant head's answer to one impact. Each mode is wider than the gap to the
+/// next, so together they are a colour and not a chord.
+#[inline(always)]
+fn tune_rattle(bank: &mut Resonators, wires: &Wires, seconds: f32) {
+    let rows = bank.rows();
+    for row in 0..rows {
+        let [.., phase, chance, jitter] = *scatter(row);
+        let hz = geometric(spread(row, rows, jitter), RATTLE_LOWEST_HZ, TOP_HZ);
+        let level = RATTLE_AMPLITUDE
+            * (2.0 * wires.amount01 * amplitude(wires.level_db.at(middle_hz(hz)))) as f32;
+        // Each mode's energy, amplitude² over decay, is then the same.
+        let decay = hz * 0.05 + 80.0;
+        let amplitudes = wave(phase) * (decay / 100.0).sqrt() * (level / seconds);
+        bank.tune(row, fixed(hz, uneven(decay, chance), amplitudes, seconds));
+    }
+}

@@ -1,0 +1,202 @@
+//! Everything that Batterhead adds above and around the low modes: the batter head's upper modes,
+//! the shell and room, the hoop, and snare wires. Both integrators use it as it is.
+
+mod banks;
+mod wires;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use self::wires::Wires;
+use super::document::Document;
+use super::tables::Tables;
+use crate::parts::chunk::{CHUNK, Chunk};
+use crate::parts::resonators::Resonators;
+
+/// A group of modes stops at this share of the peak power since the hit: −80 dB.
+const SILENT: f32 = 1e-8;
+/// The share of a knock on the hoop that reaches the shell and the room.
+const HOOP_TO_SHELL: f32 = 0.1;
+/// The head's stretch is followed in steps of this much of its tension: under a cent.
+const STRETCH_STEP: f32 = 1.0 / 1024.0;
+
+#[derive(Clone, Copy)]
+enum Bank {
+    Head,
+    Shell,
+    Hoop,
+    Rattle,
+}
+
+/// What the low modes did during some samples.
+#[derive(Clone, Copy)]
+pub struct Drive<'a> {
+    /// The stick's force, if one was acting. The head's bank has then been pushed already, and its
+    /// output is in the samples that are added to.
+    pub forces_n: Option<&'a [f32]>,
+    /// The resonant head's volume acceleration.
+    pub far: &'a [f32],
+    /// The mean rise in the batter head's tension.
+    pub rise_n_per_m: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct State {
+    wires: Wires,
+    /// A knock that the next sample gives the hoop, as one sample's force.
+    knock_n: f32,
+    peak: f32,
+}
+
+#[derive(Debug)]
+pub struct Overtones {
+    level: Level,
+    banks: [Resonators; 4],
+    present: bool,
+    resonant_level: f32,
+    tension_n_per_m: f32,
+    knock_per_velocity_n: f32,
+    state: State,
+    saved: State,
+}
+
+impl Overtones {
+    pub fn new(level: Level) -> Self {
+        let state = State {
+            wires: Wires::default(),
+            knock_n: 0.0,
+            peak: 0.0,
+        };
+        Self {
+            level,
+            banks: banks::GROUPS.map(Resonators::new),
+            present: false,
+            resonant_level: 0.0,
+            tension_n_per_m: 1.0,
+            knock_per_velocity_n: 0.0,
+            state,
+            saved: state,
+        }
+    }
+
+    /// Sets new coefficients over the old state.
+    pub fn tune(&mut self, document: &Document, tables: &Tables) {
+        self.present = document.batterhead.is_some();
+        self.banks.iter_mut().for_each(Resonators::untune);
+        let Some(additions) = &document.batterhead else {
+            return self.silence();
+        };
+        dispatch!(self.level, _simd => banks::tune(&mut self.banks, document, additions, tables));
+        self.state.wires.tune(document, additions.wires.as_ref());
+        self.resonant_level = additions
+            .wide_band
+            .as_ref()
+            .map_or(0.0, |wide| wide.resonant_level as f32);
+        self.tension_n_per_m = document.batter.tension_n_per_m as f32;
+        let momentum = document.strike.mallet_mass_kg * document.strike.velocity_m_per_s;
+        self.knock_per_velocity_n =
+            ((2.0 * additions.rim01).min(1.0) * momentum * document.sample_rate_hz) as f32;
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.present
+    }
+
+    pub fn is_ringing(&self) -> bool {
+        self.banks.iter().any(Resonators::is_ringing)
+    }
+
+    /// The batter head's upper modes, which the stick feels.
+    pub fn head(&mut self) -> &mut Resonators {
+        &mut self.banks[Bank::Head as usize]
+    }
+
+    pub fn silence(&mut self) {
+        self.banks.iter_mut().for_each(Resonators::silence);
+        self.state.wires.rest();
+        self.state.knock_n = 0.0;
+    }
+
+    pub fn strike(&mut self, velocity: f64, seed: u64) {
+        self.state.wires.seed(seed);
+        self.state.knock_n += self.knock_per_velocity_n * velocity as f32;
+        self.state.peak = 0.0;
+        for bank in [Bank::Head, Bank::Shell] {
+            self.banks[bank as usize].wake();
+        }
+        if self.state.knock_n > 0.0 {
+            self.banks[Bank::Hoop as usize].wake();
+        }
+    }
+
+    pub fn save(&mut self) {
+        if self.present {
+            self.banks.iter_mut().for_each(Resonators::save);
+            self.saved = self.state;
+        }
+    }
+
+    pub fn rewind(&mut self) {
+        if self.present {
+            self.banks.iter_mut().for_each(Resonators::rewind);
+            self.state = self.saved;
+        }
+    }
+
+    /// Adds its sound to `out`.
+    pub fn add_to(&mut self, out: &mut [f32], drive: Drive<'_>) {
+        dispatch!(self.level, simd => self.add_with(simd, out, drive));
+    }
+
+    #[inline(always)]
+    fn add_with<S: Simd>(&mut self, simd: S, out: &mut [f32], drive: Drive<'_>) {
+        for (index, (out, far)) in out
+            .chunks_mut(CHUNK)
+            .zip(drive.far.chunks(CHUNK))
+            .enumerate()
+        {
+            let samples = out.len();
+            let mut forces = [None; 4];
+            let knock_n = std::mem::take(&mut self.state.knock_n);
+            if drive.forces_n.is_some() || knock_n > 0.0 {
+                let (mut shell, mut hoop) = (Chunk::SILENCE, Chunk::SILENCE);
+                if let Some(forces_n) = drive.forces_n {
+                    shell.0[..samples].copy_from_slice(&forces_n[index * CHUNK..][..samples]);
+                }
+                shell.0[0] += HOOP_TO_SHELL * knock_n;
+                hoop.0[0] = knock_n;
+                (forces[Bank::Shell as usize], forces[Bank::Hoop as usize]) =
+                    (Some(shell), Some(hoop));
+            }
+            forces[Bank::Rattle as usize] = self.state.wires.rattle(simd, &far[..samples]);
+            if forces[Bank::Rattle as usize].is_some() {
+                self.banks[Bank::Rattle as usize].wake();
+            }
+
+            let mut sum = Chunk::SILENCE;
+            let unpushed = self
+                .banks
+                .iter_mut()
+                .zip(&forces)
+                .skip(usize::from(drive.forces_n.is_some()));
+            for (bank, force) in unpushed {
+                sum = sum + bank.ring(simd, force.as_ref(), samples);
+            }
+            let mut peak = 0.0_f32;
+            for ((out, sum), far) in out.iter_mut().zip(sum.0).zip(far) {
+                *out += sum + self.resonant_level * far;
+                peak = if *out > peak { *out } else { peak };
+            }
+            self.state.peak = self.state.peak.max(peak);
+        }
+        let stretch = (drive.rise_n_per_m / (self.tension_n_per_m * STRETCH_STEP)) as u16;
+        self.banks[Bank::Head as usize].bend(f32::from(stretch) * STRETCH_STEP);
+    }
+
+    /// Stops the modes that have died. No stick may be acting.
+    pub fn drop_quiet(&mut self) {
+        let floor = SILENT * self.state.peak * self.state.peak;
+        dispatch!(self.level, _simd => for bank in &mut self.banks {
+            bank.drop_quiet(floor);
+        });
+    }
+}
