@@ -83,6 +83,6 @@ impl Circuit for Cowbell808 {
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.clank.level() + self.tones.level()
+        self.clank.level().max(self.tones.level())
     }
 }

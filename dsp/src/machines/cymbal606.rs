@@ -90,6 +90,6 @@ impl Circuit for Cymbal606 {
 
     #[inline(always)]
     fn level(&self) -> f32 {
-        self.wash.level() + self.sizzle.level()
+        self.wash.level().max(self.sizzle.level())
     }
 }

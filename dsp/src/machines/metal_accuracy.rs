@@ -23,12 +23,8 @@ fn simulate<const N: usize>(bands: &[Band<N>], rate_hz: f64) -> Vec<f32> {
     let mut output = vec![0.0; (SECONDS * rate_hz) as usize];
     for band in bands {
         let mut filters = band.filters.map(|filter| filter.digital(rate_hz));
-        let edge = |oscillator, index| {
-            (
-                index,
-                band.squares.edge_seconds(oscillator, index) * rate_hz,
-            )
-        };
+        let squares = band.squares.oscillators(rate_hz);
+        let edge = |oscillator: usize, index| (index, squares[oscillator].edge_time(index));
         let mut next: [(i64, f64); N] = std::array::from_fn(|oscillator| edge(oscillator, -100));
         for step in -((WARM_UP_SECONDS * rate_hz) as i64)..output.len() as i64 {
             let (end, mut sum) = (step as f64 + 0.5, 0.0);

@@ -5,11 +5,9 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::circuit::Stroke;
 use super::{AnyCircuit, Machine};
 use crate::hit::{Hit, SAMPLE_RATES_HZ};
+use crate::parts::SILENT_LEVEL;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::envelope::smooth_step;
-
-/// A circuit sleeps once it is 80 dB below full scale, before velocity's gain.
-const SLEEP_LEVEL: f32 = 1e-4;
 
 /// How long a new hit takes to cut the last one. The new attack hides it.
 const CUT_SECONDS: f64 = 0.003;
@@ -109,7 +107,7 @@ impl MachineVoice {
                 let Some(circuit) = &mut *self.circuit else {
                     return out.fill(0.0);
                 };
-                if circuit.next(simd, &mut self.chunk) < SLEEP_LEVEL {
+                if circuit.next(simd, &mut self.chunk) < SILENT_LEVEL {
                     self.chunk = self.chunk - self.chunk * Chunk::RAMP * (CHUNK as f32).recip();
                     *self.circuit = None;
                 }

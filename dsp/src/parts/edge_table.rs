@@ -101,10 +101,12 @@ impl EdgeTable {
     #[inline(always)]
     pub fn edge(&self, time_samples: f64, height: f32) -> Edge {
         let age = self.lead_samples - time_samples + CHUNK as f64;
-        let sample = age as usize;
-        let between = (age - sample as f64) * self.rows as f64;
-        let row = (between as usize).min(self.rows - 1);
-        let late = (between - row as f64) as f32;
+        // Through u32, which converts in one instruction.
+        let sample = age as u32;
+        let between = (age - f64::from(sample)) as f32 * self.rows as u32 as f32;
+        let row = (between as u32).min(self.rows as u32 - 1);
+        let late = between - row as f32;
+        let (sample, row) = (sample as usize, row as usize);
         let stride = self.row_samples + CHUNK;
         let next_row = if row + 1 == self.rows {
             1
@@ -121,15 +123,17 @@ impl EdgeTable {
     /// Adds an edge's next chunk to `sums`, and says whether it has more to give.
     #[inline(always)]
     pub fn play<S: Simd>(&self, edge: &mut Edge, sums: &mut [f32x8<S>; CHUNK / LANES]) -> bool {
-        for (cell, weight) in edge.cells.iter_mut().zip(edge.weights) {
-            let samples = self.cells[(*cell).min(CAPACITY - CHUNK)..][..CHUNK]
+        let row = |cell: usize| {
+            self.cells[cell.min(CAPACITY - CHUNK)..][..CHUNK]
                 .as_chunks()
-                .0;
-            for (sum, samples) in sums.iter_mut().zip(samples) {
-                *sum = f32x8::load_array_ref(sum.simd, samples).mul_add(weight, *sum);
-            }
-            *cell += CHUNK;
+                .0
+        };
+        let rows = row(edge.cells[0]).iter().zip(row(edge.cells[1]));
+        for (sum, (early, late)) in sums.iter_mut().zip(rows) {
+            let early = f32x8::load_array_ref(sum.simd, early) * edge.weights[0];
+            *sum += f32x8::load_array_ref(sum.simd, late).mul_add(edge.weights[1], early);
         }
+        edge.cells = [edge.cells[0] + CHUNK, edge.cells[1] + CHUNK];
         edge.chunks_left -= 1;
         edge.chunks_left > 0
     }

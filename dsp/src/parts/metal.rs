@@ -4,11 +4,12 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, prelude::*};
 
+use super::SILENT_LEVEL;
 use super::chunk::{CHUNK, Chunk, LANES};
 use super::edge_table::{Edge, EdgeTable};
 use super::envelope::{Decay, Envelope};
 use super::filter::Section;
-use super::noise::draw;
+use super::noise::{draw, scramble};
 
 /// The six oscillators of the TR-808's cymbal circuit.
 pub const CYMBAL_OSCILLATORS_HZ: [f64; 6] = [205.3, 304.4, 369.6, 522.7, 540.0, 800.0];
@@ -37,19 +38,43 @@ pub struct Squares<const N: usize> {
 }
 
 impl<const N: usize> Squares<N> {
-    /// When an oscillator's `index`th edge comes, in seconds after the hit. Even edges rise.
-    #[inline(always)]
-    pub fn edge_seconds(&self, oscillator: usize, index: i64) -> f64 {
-        let either_way = |which: i64| {
-            let bits = draw(
-                self.seed,
-                (which * N as i64 + oscillator as i64).cast_unsigned(),
-            );
-            bits.cast_signed() as f64 / i64::MAX as f64
-        };
-        (index as f64 + either_way(0)) * 0.5 / self.hz[oscillator]
-            + either_way(2 * index + 1) * self.jitter_seconds
+    /// The oscillators, on a clock of `rate_hz`.
+    pub fn oscillators(&self, rate_hz: f64) -> [Square; N] {
+        std::array::from_fn(|index| {
+            let seed = draw(self.seed, index as u64);
+            let half_period = 0.5 * rate_hz / self.hz[index];
+            Square {
+                first_edge: either_way(seed) * half_period,
+                half_period,
+                jitter: self.jitter_seconds * rate_hz,
+                seed,
+            }
+        })
     }
+}
+
+/// One oscillator. Its times are in samples after the hit.
+#[derive(Clone, Copy, Debug)]
+pub struct Square {
+    first_edge: f64,
+    half_period: f64,
+    jitter: f64,
+    seed: u64,
+}
+
+impl Square {
+    /// When its `index`th edge comes. Even edges rise.
+    #[inline(always)]
+    pub fn edge_time(&self, index: i64) -> f64 {
+        let jitter = self.jitter * either_way(scramble(self.seed.wrapping_add_signed(index)));
+        self.first_edge + index as f64 * self.half_period + jitter
+    }
+}
+
+/// Random bits as a number from −1 to 1.
+#[inline(always)]
+fn either_way(bits: u64) -> f64 {
+    bits.cast_signed() as f64 / -(i64::MIN as f64)
 }
 
 /// One path from the oscillators to the output.
@@ -67,6 +92,7 @@ pub struct Band<const N: usize> {
 /// An oscillator's next edge.
 #[derive(Clone, Copy, Debug)]
 struct Upcoming {
+    square: Square,
     index: i64,
     /// In samples after the hit.
     time: f64,
@@ -75,8 +101,6 @@ struct Upcoming {
 /// A sounding [`Band`].
 #[derive(Clone, Debug)]
 pub struct Metal<const N: usize> {
-    squares: Squares<N>,
-    rate_hz: f64,
     /// The start of the next chunk, in samples after the hit.
     now: f64,
     upcoming: [Upcoming; N],
@@ -90,28 +114,25 @@ impl<const N: usize> Metal<N> {
     pub fn struck(band: Band<N>, rate_hz: f64) -> Self {
         let table = EdgeTable::new(band.filters, rate_hz);
         let [earliest, _] = table.reach();
-        let upcoming = std::array::from_fn(|oscillator| {
-            let hz = band.squares.hz[oscillator];
-            if hz > HIGHEST_HZ.min(0.5 * rate_hz) {
-                return Upcoming {
-                    index: 0,
-                    time: f64::INFINITY,
-                };
-            }
+        let upcoming = band.squares.oscillators(rate_hz).map(|square| {
             // The filter is already ringing with the edges before the hit.
-            let mut index = (2.0 * hz * earliest / rate_hz) as i64 - 3;
-            let time = |index| band.squares.edge_seconds(oscillator, index) * rate_hz;
-            while time(index) < earliest {
+            let mut index = (earliest / square.half_period) as i64 - 3;
+            while square.edge_time(index) < earliest {
                 index += 1;
             }
+            let audible = square.half_period > (0.5 * rate_hz / HIGHEST_HZ).max(1.0);
+            let time = if audible {
+                square.edge_time(index)
+            } else {
+                f64::INFINITY
+            };
             Upcoming {
+                square,
                 index,
-                time: time(index),
+                time,
             }
         });
         Self {
-            squares: band.squares,
-            rate_hz,
             now: 0.0,
             upcoming,
             edges: ArrayVec::new(),
@@ -128,11 +149,11 @@ impl<const N: usize> Metal<N> {
 
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, simd: S) -> Chunk {
-        if self.level() == 0.0 {
+        if self.level() < SILENT_LEVEL {
             return Chunk::SILENCE;
         }
         let latest = self.now + self.table.reach()[1];
-        for (oscillator, next) in self.upcoming.iter_mut().enumerate() {
+        for next in &mut self.upcoming {
             while next.time <= latest {
                 let height = if next.index % 2 == 0 { 2.0 } else { -2.0 };
                 // A full list could only lose an edge of a note far above hearing.
@@ -140,7 +161,7 @@ impl<const N: usize> Metal<N> {
                     .edges
                     .try_push(self.table.edge(next.time - self.now, height));
                 next.index += 1;
-                next.time = self.squares.edge_seconds(oscillator, next.index) * self.rate_hz;
+                next.time = next.square.edge_time(next.index);
             }
         }
         self.now += CHUNK as f64;

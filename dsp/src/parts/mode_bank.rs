@@ -143,7 +143,9 @@ impl ModeBank {
         let dead = last.simd_lt(DEAD_POWER);
         if dead.all_true() {
             self.modes.pop();
-        } else if let Some(modes) = self.modes.last_mut() {
+        } else if (dead & last.simd_gt(0.0)).any_true()
+            && let Some(modes) = self.modes.last_mut()
+        {
             // The quick modes among the last would otherwise turn denormal while the slow ones ring.
             let zero = f32x8::splat(simd, 0.0);
             for lanes in [&mut modes.displacement, &mut modes.step, &mut modes.power] {
