@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use batterhead_dsp::json;
 
+use crate::recording::AudioError;
 use crate::song::MidiError;
 
 /// A failure, and the file that it is about.
@@ -29,6 +30,8 @@ pub enum Cause {
     Midi(#[from] MidiError),
     #[error(transparent)]
     Wav(#[from] hound::Error),
+    #[error(transparent)]
+    Audio(#[from] AudioError),
     #[error("the file is larger than the limit of {} MB", .limit_bytes >> 20)]
     TooLarge { limit_bytes: usize },
     #[error("this is not an ordinary file, so it will not be replaced")]

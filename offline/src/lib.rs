@@ -1,7 +1,9 @@
 //! MIDI and audio files, and rendering to disk.
 
+pub mod analysis;
 mod error;
 pub mod files;
+pub mod recording;
 pub mod render;
 pub mod song;
 pub mod wav;

@@ -1,0 +1,34 @@
+//! Measurements of a hit, and the distance between two.
+//!
+//! Every function takes mono samples at [`RATE_HZ`] that start at the hit's onset, and counts
+//! them as silent after their end.
+
+pub mod bands;
+mod distance;
+mod features;
+mod fir;
+pub mod glide;
+mod level;
+mod line;
+mod partials;
+pub mod series;
+mod spectrum;
+pub mod timbre;
+
+pub use distance::{Distance, Term};
+pub use features::{Features, GlidePoint};
+pub use level::{energy, envelope, peak, power_db};
+pub use partials::{Partial, partials};
+pub use spectrum::strongest_partial_hz;
+
+use crate::recording::RATE_HZ;
+
+/// How far `hz` is above `reference_hz`, in hundredths of a semitone.
+pub fn cents(hz: f64, reference_hz: f64) -> f64 {
+    1200.0 * (hz / reference_hz).log2()
+}
+
+/// The number of samples in a time.
+const fn samples_in(seconds: f64) -> usize {
+    (seconds * RATE_HZ).round() as usize
+}
