@@ -1,6 +1,7 @@
 //! The check that a performance is the same from the command line and from the plugin.
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use batterhead_dsp::engine::{CEILING_KNEE, Settings};
@@ -28,6 +29,7 @@ pub fn check(file: &Path, bundles: &Path) -> Result<()> {
     let library = Library::load(&Format::Clap.bundle_in(bundles))?;
     let mut plugin = library.instantiate(Variant::Stereo)?;
 
+    tools::run(&mut command_line("build"))?;
     for kit in factory::KITS {
         let (name, rendered) = (kit.name, render(file, kit.name)?);
         let peak = peak(&rendered);
@@ -54,15 +56,14 @@ pub fn check(file: &Path, bundles: &Path) -> Result<()> {
 fn render(song: &Path, kit: &str) -> Result<Vec<f32>> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("song.wav");
-    let mut command = tools::cargo();
-    command.args([
-        "run",
-        "--release",
-        "--package",
-        "batterhead",
-        "--",
-        "render",
-    ]);
-    tools::run_quietly(command.arg(song).args(["--kit", kit, "-o"]).arg(&file))?;
+    let mut command = command_line("run");
+    command.args(["--", "render", "--kit", kit, "-o"]);
+    tools::run_quietly(command.arg(&file).arg(song))?;
     sound::read(&file)
+}
+
+fn command_line(cargo_verb: &str) -> Command {
+    let mut command = tools::cargo();
+    command.args([cargo_verb, "--release", "--package", "batterhead"]);
+    command
 }

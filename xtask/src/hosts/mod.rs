@@ -142,7 +142,7 @@ impl Piece {
             residual <= MOST_RESIDUAL_DB,
             "{what}: {residual:.1} dB from the CLAP's sound"
         );
-        println!("  {what}: {residual:.0} dB from the CLAP's sound");
+        println!("  {what}: the CLAP's sound, with a residual of {residual:.0} dB");
         Ok(())
     }
 }
