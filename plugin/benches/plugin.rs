@@ -96,7 +96,7 @@ fn main() -> Result<()> {
     let linked = unsafe { Library::linked(&batterhead_plugin::clap_entry) }?;
     let heap = allocation_counter::measure(|| drop(ready(&linked)));
     print(
-        "Most memory that an instance holds (limit 32 MB)",
+        "Heap that an instance reserves, touched or not",
         "MB",
         heap.bytes_max as f64 / 1e6,
         None,
