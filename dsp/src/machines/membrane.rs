@@ -12,9 +12,6 @@ use crate::knob::KnobValues;
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::mode_bank::MOST_MODES;
 
-/// Where the membrane is heard: off every symmetric nodal line.
-pub const PICKUP: Point = Point { x: 0.31, y: 0.69 };
-
 /// Junctions along the short side of the grid, across the size knob.
 const SHORT_SIDE: [f64; 2] = [6.0, 16.0];
 /// The long side over the short one. A square's modes would come in equal pairs.
@@ -32,6 +29,8 @@ const RIM_LOSS: [f64; 2] = [0.03, 0.001_2];
 const FUNDAMENTAL_GAIN: f64 = 1.5;
 /// How far along the diagonal the mallet lands, from the centre to near a corner.
 const STRIKE_PLACE: [f64; 2] = [0.5, 0.15];
+/// The same for the pickup, along the other diagonal. Half way, it is off every symmetric nodal line.
+const PICKUP_PLACE: [f64; 2] = [0.5, 0.12];
 
 /// A place on the membrane. Both coordinates run from 0 to 1, and `x` crosses the short side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +52,7 @@ pub struct Mode {
     /// The time in which it falls 60 dB.
     pub t60_seconds: f64,
     /// The signed height of its shape after a sharp blow, in no particular unit. The pickup hears
-    /// this times [`Self::shape`] at [`PICKUP`].
+    /// this times [`Self::shape`] at [`Membrane::pickup`].
     pub amplitude: f64,
 }
 
@@ -71,6 +70,8 @@ pub struct Membrane {
     pub aspect: f64,
     /// Where the mallet lands.
     pub strike: Point,
+    /// Where it is heard.
+    pub pickup: Point,
     modes: ArrayVec<Mode, MOST_MODES>,
 }
 
@@ -86,11 +87,12 @@ impl Membrane {
     }
 
     pub(super) fn transposed(knobs: &KnobValues, transposition: f64) -> Self {
-        let [freq, tension, damping, size, strike] = knobs.first();
+        let [freq, tension, damping, size, strike, mic] = knobs.first();
         let fundamental_hz = freq * transposition;
         let short = linear(size, SHORT_SIDE).round();
         let long = (short * ASPECT).round();
         let place = linear(strike, STRIKE_PLACE);
+        let heard_at = linear(mic, PICKUP_PLACE);
         // What a mode takes from the mallet across one side: less, the more of it the mallet covers.
         let taken = |junctions: f64| -> [f64; LONGEST_SIDE + 1] {
             std::array::from_fn(|waves| {
@@ -125,6 +127,10 @@ impl Membrane {
         Self {
             aspect: long / short,
             strike: Point { x: place, y: place },
+            pickup: Point {
+                x: heard_at,
+                y: 1.0 - heard_at,
+            },
             modes,
         }
     }

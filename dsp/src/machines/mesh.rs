@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use super::membrane::{Membrane, Mode, PICKUP};
+use super::membrane::{Membrane, Mode};
 use crate::knob::{Curve, Knob, KnobValues, Role, Unit};
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::chunk::{CHUNK, Chunk};
@@ -55,6 +55,12 @@ const STRIKE: Knob = dial(
     Role::HitRadius,
     "Where the mallet lands, from the centre, for the fundamental, to the rim, for overtones.",
 );
+const MIC: Knob = dial(
+    "mic",
+    "Mic",
+    Role::MicRadius,
+    "Where the head is heard, from the centre, which is round, to the rim, which is thin.",
+);
 
 /// The clock gives the highest mode at least four ticks a cycle, where it can.
 const TOP_CYCLES_PER_TICK: f64 = 0.25;
@@ -96,7 +102,7 @@ pub(super) struct Mesh {
 impl Circuit for Mesh {
     const ID: &str = "mesh";
     const SUMMARY: &str = "A pitched membrane, from tom and tabla to timpani and gong";
-    const KNOBS: &[Knob] = &[FREQ, TENSION, DAMPING, SIZE, STRIKE];
+    const KNOBS: &[Knob] = &[FREQ, TENSION, DAMPING, SIZE, STRIKE, MIC];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
         Some(knobs[0])
@@ -118,7 +124,7 @@ impl Circuit for Mesh {
         // The fundamental's own strain is left out, so that a long note is in tune while it rings.
         let strain = |mode: &Mode| (mode.hz / fundamental_hz).powi(2) - 1.0;
         for (heard, mode) in heard.iter_mut().zip(modes) {
-            *heard = mode.amplitude * mode.shape(PICKUP);
+            *heard = mode.amplitude * mode.shape(membrane.pickup);
             let lost = 2.0 * TIME_CONSTANTS_PER_T60 * GLIDE_SECONDS / mode.t60_seconds;
             power += heard.powi(2);
             later_strain += heard.powi(2) * strain(mode) * f64::from((-lost as f32).exp());

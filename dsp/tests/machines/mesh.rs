@@ -1,7 +1,7 @@
 //! The pitched membrane.
 
 use batterhead_dsp::machines::Machine::Mesh;
-use batterhead_dsp::machines::membrane::{Membrane, PICKUP};
+use batterhead_dsp::machines::membrane::Membrane;
 use batterhead_measure::level::peak;
 
 use crate::take::{Take, assert_near, assert_within};
@@ -75,8 +75,8 @@ fn it_plays_the_modes_that_it_lists() {
         );
         let band = mode.hz - 3.0..mode.hz + 3.0;
         assert_near(spectrum.peak_hz(band.clone()), mode.hz, 5e-4, mode);
-        let listed =
-            (mode.amplitude * mode.shape(PICKUP)).abs() * 1e-3_f64.powf(0.55 / mode.t60_seconds);
+        let listed = (mode.amplitude * mode.shape(membrane.pickup)).abs()
+            * 1e-3_f64.powf(0.55 / mode.t60_seconds);
         gains_db.push(spectrum.band_db(band) - 20.0 * listed.log10());
     }
     assert!(gains_db.len() >= 4);
