@@ -7,7 +7,7 @@ mod text;
 use std::ops::{Index, IndexMut};
 
 pub use role::Role;
-pub use text::ValueError;
+pub use text::{ValueError, read_number};
 
 /// The most knobs that one model may have.
 pub const MAX_KNOBS: usize = 32;

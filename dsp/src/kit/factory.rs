@@ -1,6 +1,7 @@
 //! The kits that are built in.
 
-use super::Kit;
+use super::{Kit, Pad, Sound};
+use crate::model::Model;
 
 /// Embeds `presets/kits/NAME.json` for each name.
 macro_rules! embed {
@@ -40,4 +41,22 @@ pub fn kit_named(name: &str) -> Option<Kit> {
     KITS.iter()
         .find(|known| known.name.eq_ignore_ascii_case(name))
         .map(FactoryKit::kit)
+}
+
+/// Every factory drum, as a named pad that answers no notes: the default drum, then the physical
+/// pads of the factory kits.
+pub fn drums() -> Vec<Pad> {
+    let named = |name: String, sound: Sound| Pad {
+        name,
+        ..Pad::new(sound)
+    };
+    let mut drums = vec![named("Default Tom".to_owned(), Sound::new(Model::Physical))];
+    for pad in KITS.iter().flat_map(|known| known.kit().pads) {
+        if let Some(sound) = pad.sound.filter(|sound| sound.model() == Model::Physical)
+            && drums.iter().all(|drum| drum.name != pad.name)
+        {
+            drums.push(named(pad.name, sound));
+        }
+    }
+    drums
 }

@@ -12,6 +12,7 @@ mod note;
 mod pad;
 mod pad_file;
 mod sound;
+mod tuning;
 
 pub use control::{Control, Positions};
 pub use file::Preset;

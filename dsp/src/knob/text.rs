@@ -117,7 +117,7 @@ fn round_to(value: f64, decimals: usize) -> f64 {
 }
 
 /// Reads a number with a decimal point or comma. `1,250` could be either of two, and is refused.
-fn read_number(text: &str) -> Option<f64> {
+pub fn read_number(text: &str) -> Option<f64> {
     let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| {
         rest.len() == 3 && whole.contains(|digit| ('1'..='9').contains(&digit))
     });

@@ -16,7 +16,7 @@ pub(crate) mod resonators;
 pub(crate) mod upsampler;
 
 /// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.
-pub(crate) const TIME_CONSTANTS_PER_T60: f64 = 6.907_755_278_982_137;
+pub const TIME_CONSTANTS_PER_T60: f64 = 6.907_755_278_982_137;
 
 /// 80 dB below full scale: a sound that has fallen this far is over.
 pub(crate) const SILENT_LEVEL: f32 = 1e-4;

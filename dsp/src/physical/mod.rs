@@ -35,6 +35,7 @@ pub mod document;
 mod drum;
 mod exact;
 mod fast;
+mod fundamental;
 pub mod knobs;
 mod modes;
 mod noise;
@@ -53,6 +54,7 @@ pub use exact::{
     Diagnostics, ExactDrum, FrequencyResponse, HeadDiagnostics, HeadResponse, InvalidVelocity,
 };
 pub use fast::PhysicalVoice;
+pub use fundamental::fundamental_hz;
 pub use modes::{Mode, Side};
 pub use pickup::RELEASE_BOUND_SECONDS;
 pub use stick::ContactMetrics;
