@@ -29,13 +29,28 @@ pub fn save_preset(path: &Path, preset: &Preset) -> Result<(), Error> {
 /// A file name, without extension, for the pad at `index`, such as `03 Hi-Hat`. The number keeps
 /// equal names apart, and whatever a file system would refuse or act on becomes `_`.
 pub fn pad_file_stem(index: usize, pad_name: &str) -> String {
-    let name: String = pad_name.trim().chars().take(MOST_NAME_CHARACTERS).collect();
+    harmless(format!("{:02} {}", index + 1, shortened(pad_name)).trim_end())
+}
+
+/// A file name, without extension, for a name that a user typed. It is never empty or hidden.
+pub fn file_stem(name: &str) -> String {
+    match harmless(shortened(name).trim_end()) {
+        stem if stem.is_empty() || stem.starts_with('.') => format!("_{stem}"),
+        stem => stem,
+    }
+}
+
+fn shortened(name: &str) -> String {
+    name.trim().chars().take(MOST_NAME_CHARACTERS).collect()
+}
+
+fn harmless(name: &str) -> String {
     let options = sanitize_filename::Options {
         windows: true,
         truncate: true,
         replacement: "_",
     };
-    sanitize_filename::sanitize_with_options(format!("{:02} {name}", index + 1).trim_end(), options)
+    sanitize_filename::sanitize_with_options(name, options)
 }
 
 /// Refuses to write `output` if it is the same file as `other`, whose `role` the error names.

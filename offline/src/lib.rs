@@ -3,9 +3,11 @@
 pub mod analysis;
 mod error;
 pub mod files;
+pub mod one_shots;
 pub mod recording;
 pub mod render;
 pub mod song;
+pub mod spectrogram;
 pub mod wav;
 
 pub use error::{Cause, Error};

@@ -1,0 +1,4 @@
+//! One-shots and spectrograms.
+
+mod one_shots;
+mod spectrogram;
