@@ -4,22 +4,23 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use batterhead_dsp::engine::Remote;
-use batterhead_dsp::json;
 use batterhead_dsp::kit::{Control, Kit, Positions, factory};
 use nice_plug::prelude::*;
 
+use crate::editor::Zoom;
 use crate::parameters::Parameters;
 use crate::state::{Saved, StateError};
 
 /// One instance's kit, settings and parameters, for any thread but the audio thread.
 ///
 /// The parameters say where every automatable knob stands, and the loaded kit says everything
-/// else. So turn a knob through its [`Self::parameter`], and make any other edit by changing
-/// [`Self::kit`] and giving that to [`Self::publish`].
+/// else. So turn a knob through its [`Self::parameter`], and make any other edit by loading a
+/// kit through [`Self::remote`] and moving the parameters to its values.
 pub struct Instrument {
     remote: Remote,
     /// The only field that the audio thread reads.
     pub(crate) parameters: Parameters,
+    pub(crate) zoom: Zoom,
     /// Written when the host loads a state, and cleared by whoever tells the user.
     refusal: Mutex<Option<StateError>>,
 }
@@ -30,6 +31,7 @@ impl Default for Instrument {
         Self {
             parameters: Parameters::new(&remote),
             remote,
+            zoom: Zoom::default(),
             refusal: Mutex::default(),
         }
     }
@@ -47,32 +49,6 @@ impl Instrument {
         self.parameters.get(control)
     }
 
-    /// The kit with every knob where its parameter stands.
-    pub fn kit(&self) -> Kit {
-        self.remote.kit().with_positions(self)
-    }
-
-    /// Builds a kit on this thread, hands it to the engine, and moves the parameters to its values.
-    /// An error changes nothing.
-    ///
-    /// The moves go through the host, and may take until its next block to show in [`Self::kit`].
-    pub fn publish(&self, kit: Kit, host: &ParamSetter<'_>) -> Result<(), json::Error> {
-        let previous = self.remote.kit();
-        self.remote.load(kit.clone())?;
-        for control in Control::all() {
-            let wanted = kit.position(control);
-            // The previous kit's moves may still be on their way. Sending only what differs keeps
-            // an edit from writing every automation lane.
-            if wanted != self.position(control) || wanted != previous.position(control) {
-                let parameter = self.parameter(control);
-                host.begin_set_parameter(parameter);
-                host.set_parameter_normalized(parameter, wanted);
-                host.end_set_parameter(parameter);
-            }
-        }
-        Ok(())
-    }
-
     /// Why the host's last state was refused, if it was and nobody has asked since.
     pub fn take_refusal(&self) -> Option<StateError> {
         self.refusal().take()
@@ -82,6 +58,7 @@ impl Instrument {
         let Saved { kit, settings } = Saved::read(fields)?;
         self.remote.load(kit)?;
         self.remote.set_settings(settings);
+        self.zoom.read(fields);
         Ok(())
     }
 
@@ -108,7 +85,9 @@ unsafe impl Params for Instrument {
             kit: Kit::clone(&self.remote.kit()),
             settings: self.remote.settings(),
         };
-        saved.write()
+        let mut fields = saved.write();
+        self.zoom.write(&mut fields);
+        fields
     }
 
     /// The host calls this on its own thread, maybe while audio runs, and activates nothing
@@ -123,4 +102,18 @@ unsafe impl Params for Instrument {
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_state_is_reported_once() {
+        let instrument = Instrument::default();
+        let newer = BTreeMap::from([("instrument".to_owned(), r#"{"version":2}"#.to_owned())]);
+        instrument.deserialize_fields(&newer);
+        assert!(matches!(
+            instrument.take_refusal(),
+            Some(StateError::Newer(2))
+        ));
+        assert!(instrument.take_refusal().is_none());
+    }
+}

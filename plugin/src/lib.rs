@@ -3,6 +3,7 @@
 //! The sound is all in `batterhead-dsp`. This crate gives a host its parameters and state, and
 //! passes the host's events and buffers to the engine.
 
+mod editor;
 mod events;
 mod instrument;
 mod parameters;
@@ -11,6 +12,7 @@ mod state;
 mod variant;
 mod worker;
 
+pub use editor::Window;
 pub use instrument::Instrument;
 pub use processor::Batterhead;
 pub use state::StateError;

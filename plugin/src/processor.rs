@@ -9,7 +9,7 @@ use batterhead_dsp::kit::PAD_COUNT;
 use nice_plug::prelude::*;
 
 use crate::worker::{Marker, Worker};
-use crate::{Instrument, Variant, events, state};
+use crate::{Instrument, Variant, Window, events, state};
 
 /// One instance of either plugin.
 pub struct Batterhead<V> {
@@ -54,7 +54,7 @@ impl<V: Variant> Plugin for Batterhead<V> {
     /// allocates on the audio thread if there is no room for them, and for the music as well.
     const INPUT_EVENT_CAPACITY: usize = 8192;
 
-    type Editor = ();
+    type Editor = Window;
     type SysExMessage = ();
     type BackgroundTask = Marker;
 
@@ -65,7 +65,7 @@ impl<V: Variant> Plugin for Batterhead<V> {
     fn editor(&mut self, executor: AsyncExecutor<Self>) -> Option<Self::Editor> {
         // The framework hands out its executor nowhere else.
         self.worker = Some(Worker::new(executor));
-        None
+        Some(Window::new(Arc::clone(&self.instrument)))
     }
 
     fn params(&self) -> Arc<dyn Params> {

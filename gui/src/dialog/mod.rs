@@ -1,0 +1,117 @@
+//! Opening, saving and exporting, in a dialog inside the window: a system's own dialog blocks the
+//! host's thread, which some hosts do not survive.
+
+mod chooser;
+mod task;
+
+use std::path::PathBuf;
+
+use batterhead_dsp::kit::Preset;
+use egui::{Color32, Context, Frame, Id, Modal, vec2};
+
+use self::chooser::{Answer, Chooser};
+use self::task::{Export, Task};
+use crate::library::{Library, Shelf};
+use crate::session::Session;
+use crate::widgets::card;
+use crate::worker::Worker;
+
+/// Says what was written, or why not.
+type Exporter = Worker<Result<String, batterhead_offline::Error>>;
+
+/// The user's files, and whatever is being done with them.
+pub struct Files {
+    pub library: Library,
+    chooser: Option<Chooser>,
+    exporter: Exporter,
+}
+
+impl Files {
+    pub fn new(folder: PathBuf, context: &Context) -> Self {
+        Self {
+            library: Library::new(folder),
+            chooser: None,
+            exporter: Worker::new(context),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.exporter.is_busy()
+    }
+
+    pub fn ask_to_open(&mut self, shelf: Shelf) {
+        self.ask(Task::Open(shelf), self.library.folder_of(shelf), "");
+    }
+
+    pub fn ask_to_save_kit(&mut self, session: &Session) {
+        let kit = session.kit();
+        let task = Task::Save(Preset::Kit(Box::new((*kit).clone())));
+        self.ask(task, self.library.folder_of(Shelf::Kits), &kit.name);
+    }
+
+    pub fn ask_to_save_pad(&mut self, session: &Session) {
+        self.ask_to_save_with_drums(Preset::Pad(Box::new(session.pad().clone())), session);
+    }
+
+    pub fn ask_to_save_drum(&mut self, session: &Session) {
+        if let Some(drum) = session
+            .pad()
+            .sound
+            .as_ref()
+            .and_then(|sound| sound.exported())
+        {
+            self.ask_to_save_with_drums(Preset::Drum(Box::new(drum)), session);
+        }
+    }
+
+    /// For one pad, or for the whole kit.
+    pub fn ask_to_export(&mut self, session: &Session, pad: Option<usize>) {
+        let task = Task::Export(Export::new(session.kit(), pad));
+        self.ask(
+            task,
+            self.library.folder.join("Exports"),
+            &session.kit().name,
+        );
+    }
+
+    /// Shows the dialog if it is open, and reports on an export that has ended.
+    pub fn show(&mut self, context: &Context, session: &mut Session) {
+        match self.exporter.take_result() {
+            Some(Ok(report)) => session.report(report),
+            Some(Err(error)) => session.fail(error),
+            None => {}
+        }
+        let Some(chooser) = &mut self.chooser else {
+            return;
+        };
+        let modal = Modal::new(Id::unique("files"))
+            .frame(Frame::NONE)
+            .backdrop_color(Color32::from_black_alpha(170));
+        let shown = modal.show(context, |ui| {
+            let (_, rect) = ui.allocate_space(vec2(620.0, 480.0));
+            let inside = card(ui, rect);
+            chooser.show(ui, inside.shrink(6.0))
+        });
+        let is_over = match &shown.inner {
+            Some(Answer::Chosen(path)) => {
+                let outcome = chooser.task.carry_out(path, session, &mut self.exporter);
+                outcome.map_err(|error| chooser.refuse(&error)).is_ok()
+            }
+            Some(Answer::Cancelled) => true,
+            None => shown.should_close(),
+        };
+        if is_over {
+            self.chooser = None;
+            self.library.rescan();
+        }
+    }
+
+    fn ask_to_save_with_drums(&mut self, preset: Preset, session: &Session) {
+        let folder = self.library.folder_of(Shelf::Drums);
+        self.ask(Task::Save(preset), folder, &session.pad().name);
+    }
+
+    fn ask(&mut self, task: Task, folder: PathBuf, name: &str) {
+        self.chooser = Some(Chooser::new(task, folder, name));
+    }
+}

@@ -1,0 +1,29 @@
+//! Batterhead's editor, in egui.
+//!
+//! It reaches the host through [`Host`] alone, and the audio thread only through the engine's
+//! atomics, so it runs just as well in a test without either.
+
+#![forbid(unsafe_code)]
+
+mod activity;
+mod dialog;
+mod editor;
+mod head_motion;
+mod history;
+mod host;
+mod layout;
+mod library;
+mod note_names;
+mod pad_edits;
+mod pages;
+mod panels;
+mod preview;
+mod session;
+mod theme;
+mod widgets;
+mod worker;
+
+pub use editor::{Editor, Memory, SIZE, ZOOM_RANGE};
+pub use host::Host;
+pub use library::user_folder;
+pub use theme::install as install_theme;

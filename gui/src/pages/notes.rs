@@ -1,0 +1,315 @@
+//! How MIDI reaches the pads: the instance's settings, and the notes of the selected pad.
+
+use std::iter;
+
+use batterhead_dsp::engine::Settings;
+use batterhead_dsp::kit::{Articulation, KeyRange, Note, NoteMap, Notes, Retrigger, Trigger};
+use egui::{Rect, Ui};
+
+use super::{keyboard, note_overrides};
+use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
+use crate::note_names::{HIGHEST_KEY, note_name};
+use crate::panels::nothing_here;
+use crate::session::Session;
+use crate::theme::{self, AMBER, TEXT};
+use crate::widgets::{
+    Button, Dial, Icon, WholeNumbers, choice, list_row, menu, menu_row, segments, titled_card, well,
+};
+
+/// Controllers above this are MIDI's channel-mode messages.
+const HIGHEST_CONTROLLER: u8 = 119;
+
+const MIDDLE_C: u8 = 60;
+
+#[derive(Default)]
+pub struct NotesPage {
+    /// The pad that is waiting for a note over MIDI.
+    learning: Option<usize>,
+    /// Whether a new note stays on the other pads that answer it.
+    layering: bool,
+    /// The note whose overrides are shown, if the selected pad has it.
+    chosen: Option<Note>,
+}
+
+impl NotesPage {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mut rect: Rect,
+        session: &mut Session,
+        received: Option<u8>,
+    ) {
+        let kit = session.kit();
+        let mut top = titled_card(ui, rect.cut_top(152.0, GAP), "Note map");
+        settings(ui, top.cut_bottom(ROW, GAP), session);
+        let map = session.remote().settings().map;
+        let clicked = keyboard::show(ui, top, &kit, map, session.selected);
+        let pad = &kit.pads[session.selected];
+        if pad.sound.is_none() {
+            return nothing_here(ui, rect, "This pad is empty.");
+        }
+        self.learning.take_if(|pad| *pad != session.selected);
+        let learned = received.filter(|_| self.learning.take().is_some());
+        if let Some(key) = clicked.or(learned) {
+            return self.take_key(key, map, session);
+        }
+
+        let mut side = titled_card(
+            ui,
+            rect.cut_left(280.0, GAP),
+            &format!("Notes of {}", pad.name),
+        );
+        mode(ui, side.cut_top(ROW + 2.0, GAP), session);
+        playing(ui, &mut side, session);
+        let [learn, layer] = side.cut_bottom(ROW, GAP).columns(4.0);
+        let is_learning = self.learning.is_some();
+        let button = Button::new("MIDI learn").help("Gives this pad the next note that you play.");
+        let button = if is_learning {
+            button.caption("Play a note…")
+        } else {
+            button
+        };
+        if button.switch(is_learning, AMBER).clicked(ui, learn) {
+            self.learning = (!is_learning).then_some(session.selected);
+        }
+        match &pad.notes {
+            Notes::Pitches(range) => {
+                key_range(ui, side, session, *range);
+                nothing_here(ui, rect, "Each key plays this pad at its own pitch.");
+            }
+            Notes::Single(triggers) => {
+                let button = Button::new("Layer").switch(self.layering, AMBER);
+                let help =
+                    "Leaves a new note on the other pads that have it, instead of moving it here.";
+                self.layering ^= button.help(help).clicked(ui, layer);
+                let chosen =
+                    (triggers.iter()).position(|trigger| Some(trigger.note) == self.chosen);
+                let chosen = chosen.unwrap_or(0);
+                match triggers.get(chosen) {
+                    Some(trigger) => note_overrides::show(ui, rect, session, chosen, trigger),
+                    None => nothing_here(ui, rect, "Click a key, or use MIDI learn."),
+                }
+                self.list(ui, side, session, triggers, chosen);
+            }
+        }
+    }
+
+    /// A key becomes one of the pad's notes, or the root of its range.
+    fn take_key(&mut self, key: u8, map: NoteMap, session: &mut Session) {
+        match session.pad().notes {
+            Notes::Single(_) => self.add(
+                map.articulation(key)
+                    .map_or(Note::Key(key), Note::Articulation),
+                session,
+            ),
+            Notes::Pitches(KeyRange { low, high, .. }) => {
+                let (low, high) = (low.min(key), high.max(key));
+                session.edit_pad(|pad| {
+                    pad.notes = Notes::Pitches(KeyRange {
+                        low,
+                        high,
+                        root: key,
+                    })
+                });
+            }
+        }
+    }
+
+    fn add(&mut self, note: Note, session: &mut Session) {
+        self.chosen = Some(note);
+        if session.pad().trigger(note).is_some() {
+            return;
+        }
+        let selected = session.selected;
+        session.edit(|kit| {
+            for (index, pad) in kit.pads.iter_mut().enumerate() {
+                match &mut pad.notes {
+                    Notes::Single(triggers) if index == selected => {
+                        triggers.push(Trigger::new(note))
+                    }
+                    Notes::Single(triggers) if !self.layering => {
+                        triggers.retain(|old| old.note != note)
+                    }
+                    Notes::Single(_) | Notes::Pitches(_) => {}
+                }
+            }
+        });
+    }
+
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        mut rect: Rect,
+        session: &mut Session,
+        triggers: &[Trigger],
+        chosen: usize,
+    ) {
+        let name = "Add a rim or an edge";
+        menu(
+            ui,
+            rect.cut_bottom(ROW, 4.0),
+            name,
+            name,
+            rect.width(),
+            |ui| {
+                for note in Articulation::ALL.map(Note::Articulation) {
+                    if session.pad().trigger(note).is_none()
+                        && menu_row(ui, &note_name(note), "", false)
+                    {
+                        self.add(note, session);
+                    }
+                }
+            },
+        );
+        well(ui, rect);
+        scrolling(ui, rect.shrink(4.0), "notes", |ui| {
+            for (place, trigger) in triggers.iter().enumerate() {
+                let (mut row, name) = (next_row(ui, ROW), note_name(trigger.note));
+                let remove = row.cut_right(ROW, 3.0).shrink(2.0);
+                let detail = if *trigger == Trigger::new(trigger.note) {
+                    ""
+                } else {
+                    "overrides"
+                };
+                if list_row(ui, row, None, &name, detail, place == chosen).clicked() {
+                    self.chosen = Some(trigger.note);
+                }
+                if Button::sign(Icon::Cross, &format!("Remove {name}")).clicked(ui, remove) {
+                    let kept = triggers.iter().filter(|kept| *kept != trigger);
+                    session.edit_pad(|pad| pad.notes = Notes::Single(kept.copied().collect()));
+                }
+            }
+        });
+    }
+}
+
+fn settings(ui: &mut Ui, rect: Rect, session: &mut Session) {
+    let now = session.remote().settings();
+    let [map, channel, pedal] = rect.columns(GAP);
+    let maps = [(NoteMap::Gm, "General MIDI"), (NoteMap::Roland, "Roland")];
+    if let Some(map) = segments(ui, map, now.map, &maps) {
+        session.edit_settings(|settings| settings.map = map);
+    }
+    let channels = iter::once(None).chain((0..16).map(Some));
+    let name_of = |channel: &Option<u8>| {
+        channel.map_or("All channels".to_owned(), |channel| {
+            format!("Channel {}", channel + 1)
+        })
+    };
+    if let Some(channel) = choice(ui, channel, "MIDI channel", now.channel, channels, name_of) {
+        session.edit_settings(|settings| settings.channel = channel);
+    }
+    let dial = Dial {
+        name: "Hi-hat closes at",
+        label: "Hi-hat closes at",
+        help: "The value of CC4 at which the pedal is fully closed.",
+        scale: &WholeNumbers {
+            range: 1..=127,
+            default: Settings::default().pedal_closed,
+            name_of: |value| value.to_string(),
+        },
+        value: now.pedal_closed.into(),
+        colour: TEXT,
+    };
+    if let Some(value) = dial.bar(ui, pedal) {
+        session.edit_settings(|settings| settings.pedal_closed = value as u8);
+    }
+}
+
+fn mode(ui: &Ui, rect: Rect, session: &mut Session) {
+    let (pad, modes) = (
+        session.pad(),
+        [(false, "Single notes"), (true, "Key range")],
+    );
+    let (is_range, own) = (
+        matches!(pad.notes, Notes::Pitches(_)),
+        pad.own_trigger().note,
+    );
+    if segments(ui, rect, is_range, &modes) != Some(!is_range) {
+        return;
+    }
+    let root = if pad.notes == Notes::default() {
+        MIDDLE_C
+    } else {
+        own.general_midi_key()
+    };
+    let notes = match is_range {
+        true => Notes::Single(vec![Trigger::new(own)]),
+        false => Notes::Pitches(KeyRange {
+            low: root,
+            high: (root + 12).min(HIGHEST_KEY),
+            root,
+        }),
+    };
+    session.edit_pad(|pad| pad.notes = notes);
+}
+
+/// What a second hit does, and the controller that moves the stick.
+fn playing(ui: &Ui, side: &mut Rect, session: &mut Session) {
+    let [retrigger, position] = side.cut_bottom(ROW, 4.0).columns(4.0);
+    let ways = [(Retrigger::Ring, "Ring"), (Retrigger::Cut, "Cut")];
+    if let Some(way) = segments(ui, retrigger, session.pad().retrigger, &ways) {
+        session.edit_pad(|pad| pad.retrigger = way);
+    }
+    let controllers = iter::once(None).chain((0..=HIGHEST_CONTROLLER).map(Some));
+    let name_of = |number: &Option<u8>| {
+        number.map_or("No position CC".to_owned(), |number| {
+            format!("Position CC{number}")
+        })
+    };
+    let now = session.pad().position_cc;
+    if let Some(number) = choice(
+        ui,
+        position,
+        "Strike position controller",
+        now,
+        controllers,
+        name_of,
+    ) {
+        session.edit_pad(|pad| pad.position_cc = number);
+    }
+}
+
+fn key_range(ui: &mut Ui, mut rect: Rect, session: &mut Session, mut range: KeyRange) {
+    let KeyRange { low, high, root } = range;
+    for (name, help, key, allowed) in [
+        (
+            "Lowest key",
+            "The first key of the range.",
+            &mut range.low,
+            0..=high,
+        ),
+        (
+            "Highest key",
+            "The last key of the range.",
+            &mut range.high,
+            low..=HIGHEST_KEY,
+        ),
+        (
+            "Root key",
+            "The key that sounds at the pad's own pitch.",
+            &mut range.root,
+            0..=HIGHEST_KEY,
+        ),
+    ] {
+        let scale = WholeNumbers {
+            range: 0..=HIGHEST_KEY,
+            default: root,
+            name_of: |key| note_name(Note::Key(key)),
+        };
+        let dial = Dial {
+            name,
+            label: name,
+            help,
+            scale: &scale,
+            value: (*key).into(),
+            colour: theme::colour_of(session.pad()),
+        };
+        if let Some(value) = dial.bar(ui, rect.cut_top(ROW, 4.0)) {
+            *key = (value as u8).clamp(*allowed.start(), *allowed.end());
+        }
+    }
+    if range != (KeyRange { low, high, root }) {
+        session.edit_pad(|pad| pad.notes = Notes::Pitches(range));
+    }
+}

@@ -1,0 +1,84 @@
+//! The selected pad's pitch, waveform and spectrogram.
+
+use egui::{Align, Image, Rect, Ui, vec2};
+
+use crate::layout::{Cut, GAP, ROW};
+use crate::note_names::{HIGHEST_KEY, Tuning, key_hz, key_name};
+use crate::preview::Preview;
+use crate::session::Session;
+use crate::theme::{self, DIM, FAINT, TEXT};
+use crate::widgets::{card, heading, label, menu, menu_row, well};
+
+/// "Tune to note" offers the notes this near, which fill its menu without scrolling.
+const TUNING_REACH_SEMITONES: u8 = 8;
+
+pub fn show(ui: &Ui, rect: Rect, session: &mut Session, preview: Option<&Preview>) {
+    let mut inside = card(ui, rect);
+    let readings = inside.cut_top(36.0, GAP);
+    let waveform = inside.cut_top((0.32 * inside.height()).round(), 4.0);
+    well(ui, waveform);
+    well(ui, inside);
+    let Some(preview) = preview else {
+        return;
+    };
+    Image::new(&preview.waveform)
+        .tint(theme::colour_of(session.pad()))
+        .paint_at(ui, waveform.shrink2(vec2(0.0, 4.0)));
+    preview.spectrogram.show(ui, inside);
+    show_readings(ui, readings, session, preview);
+}
+
+fn show_readings(ui: &Ui, mut rect: Rect, session: &mut Session, preview: &Preview) {
+    let colour = theme::colour_of(session.pad());
+    let tuner = rect.cut_right(112.0, 0.0).middle(ROW);
+    let mut reading = |width: f32, title, value: &str, ink| {
+        if width > rect.width() {
+            return;
+        }
+        let mut cell = rect.cut_left(width, 0.0);
+        heading(ui, cell.cut_top(12.0, 2.0), title, DIM);
+        label(ui, cell, Align::Min, value, theme::bold(17.0), ink);
+    };
+    match preview.pitch_hz {
+        None => reading(108.0, "Pitch", "Unpitched", FAINT),
+        Some(hz) => {
+            let Tuning {
+                nearest_key,
+                sharp_cents,
+            } = Tuning::of(hz);
+            reading(100.0, "Pitch", &format!("{hz:.1} Hz"), colour);
+            let note = match sharp_cents.round() {
+                0.0 => key_name(nearest_key),
+                cents => format!("{} {cents:+}¢", key_name(nearest_key)),
+            };
+            reading(108.0, "Note", &note, colour);
+            tune_menu(ui, tuner, session, nearest_key);
+        }
+    }
+    reading(
+        100.0,
+        "Length",
+        &format!("{:.0} ms", 1e3 * preview.length_seconds),
+        TEXT,
+    );
+}
+
+fn tune_menu(ui: &Ui, rect: Rect, session: &mut Session, nearest_key: u8) {
+    let lowest = nearest_key.saturating_sub(TUNING_REACH_SEMITONES);
+    let highest = (nearest_key + TUNING_REACH_SEMITONES).min(HIGHEST_KEY);
+    menu(ui, rect, "Tune to note", "Tune to note", 140.0, |ui| {
+        for key in (lowest..=highest).rev() {
+            let (name, hz) = (key_name(key), key_hz(key));
+            if !menu_row(ui, &name, &format!("{hz:.1} Hz"), key == nearest_key) {
+                continue;
+            }
+            match session.kit().tuned_sound(session.selected, hz) {
+                Some(sound) => {
+                    session.edit_pad(|pad| pad.set_sound(sound));
+                    session.audition();
+                }
+                None => session.fail(format!("This pad's tuning does not reach {name}.")),
+            }
+        }
+    });
+}

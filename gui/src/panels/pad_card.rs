@@ -1,0 +1,181 @@
+//! The selected pad: its name and model, how it is played, and what can be done to it as a whole.
+
+use batterhead_dsp::kit::{Control, Pad, Sound};
+use batterhead_dsp::knob::Role;
+use batterhead_dsp::model::Model;
+use egui::{Align, Rect, Ui};
+
+use super::{parameter, stepper};
+use crate::dialog::Files;
+use crate::layout::{Cut, GAP, ROW};
+use crate::library::Shelf;
+use crate::pad_edits;
+use crate::session::Session;
+use crate::theme::{self, FAINT};
+use crate::widgets::{Button, Dial, card, menu, menu_row, name_field, text};
+
+pub struct PadCard {
+    pub copied: Option<Pad>,
+    random: fastrand::Rng,
+    /// The pad whose name the field shows. It waits for typing to end before it follows the
+    /// selection, so that a click on another pad does not hand that one the name.
+    named: usize,
+}
+
+impl PadCard {
+    pub fn new(copied: Option<Pad>) -> Self {
+        Self {
+            copied,
+            random: fastrand::Rng::new(),
+            named: 0,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session, files: &mut Files) {
+        let mut inside = card(ui, rect);
+        let mut top = inside.cut_top(30.0, GAP);
+        top = stepper(ui, top, Shelf::Drums, &mut files.library, session);
+        model_menu(ui, top.cut_right(112.0, 4.0), session);
+        self.name(ui, top, session);
+        file_buttons(ui, inside.cut_bottom(ROW, 4.0), session, files);
+        self.edit_buttons(ui, inside.cut_bottom(ROW, GAP), session);
+        if session.pad().sound.is_some() {
+            knobs(ui, inside, session);
+        } else {
+            let hint = "Choose a model, paste a pad or load a drum.";
+            text(ui, inside, Align::Center, hint, theme::regular(12.0), FAINT);
+        }
+    }
+
+    fn name(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
+        let (kit, font) = (session.kit(), theme::bold(14.0));
+        let pad = &kit.pads[self.named];
+        if pad.sound.is_none() {
+            text(ui, rect.shrink(4.0), Align::Min, "Empty pad", font, FAINT);
+        } else if let Some(name) = name_field(ui, rect, "Pad name", &pad.name, font) {
+            session.edit(|kit| kit.pads[self.named].name = name);
+        }
+        if self.named != session.selected && !ui.ctx().text_edit_focused() {
+            self.named = session.selected;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn edit_buttons(&mut self, ui: &Ui, rect: Rect, session: &mut Session) {
+        let (index, has_sound) = (session.selected, session.pad().sound.is_some());
+        let [copy, paste, reset, clear, random] = rect.columns(4.0);
+        let button = |name, help| Button::new(name).help(help).enabled(has_sound);
+        if button("Copy", "Copies this pad.").clicked(ui, copy) {
+            self.copied = Some(session.pad().clone());
+        }
+        let pasting = button(
+            "Paste",
+            "Puts the copied pad here. The notes and routing stay.",
+        );
+        if pasting.enabled(self.copied.is_some()).clicked(ui, paste)
+            && let Some(copied) = &self.copied
+        {
+            session.edit(|kit| pad_edits::replace(kit, index, copied));
+        }
+        if button("Reset", "Returns to the model's default sound.").clicked(ui, reset) {
+            session.edit_pad(pad_edits::reset);
+        }
+        if button("Clear", "Empties this pad.").clicked(ui, clear) {
+            session.edit_pad(|pad| *pad = Pad::default());
+        }
+        let help = "Turns the knobs at random, within musical ranges.";
+        if button("Randomise", help)
+            .caption("Random")
+            .clicked(ui, random)
+        {
+            session.edit_pad(|pad| {
+                if let Some(sound) = &mut pad.sound {
+                    pad_edits::randomise(sound, &mut self.random);
+                }
+            });
+            session.audition();
+        }
+    }
+}
+
+fn model_menu(ui: &Ui, rect: Rect, session: &mut Session) {
+    let (index, current) = (
+        session.selected,
+        session.pad().sound.as_ref().map(Sound::model),
+    );
+    menu(
+        ui,
+        rect,
+        "Model",
+        current.map_or("Model…", Model::id),
+        520.0,
+        |ui| {
+            for model in Model::all() {
+                let is_current = Some(model) == current;
+                let summary = model.summary().trim_end_matches('.');
+                if menu_row(ui, model.id(), summary, is_current) && !is_current {
+                    session.edit(|kit| pad_edits::set_sound(kit, index, Sound::new(model)));
+                    session.audition();
+                }
+            }
+        },
+    );
+}
+
+fn knobs(ui: &mut Ui, rect: Rect, session: &mut Session) {
+    let pad = session.selected;
+    let [level, pan, variation, curve] = rect.middle(88.0).columns(4.0);
+    // The mixer has knobs for the same parameters, which need ids of their own.
+    ui.push_id(pad, |ui| {
+        for (role, cell) in [
+            (Role::Level, level),
+            (Role::Pan, pan),
+            (Role::Variation, variation),
+        ] {
+            parameter(session, Control::Pad { pad, role }, |dial| {
+                dial.rotary(ui, cell)
+            });
+        }
+        let (percent, colour) = (
+            session.pad().velocity_curve_percent,
+            theme::colour_of(session.pad()),
+        );
+        let dial = Dial::of(&Pad::VELOCITY_CURVE, "Velocity curve", percent, colour);
+        if let Some(percent) = dial.rotary(ui, curve) {
+            session.edit_pad(|pad| pad.velocity_curve_percent = percent);
+        }
+    });
+}
+
+fn file_buttons(ui: &Ui, rect: Rect, session: &mut Session, files: &mut Files) {
+    let model = session.pad().sound.as_ref().map(Sound::model);
+    let [load, save_pad, save_drum, export] = rect.columns(4.0);
+    let button = Button::new("Load pad…").caption("Load…");
+    if button
+        .help("Loads a pad file or a physical drum's JSON.")
+        .clicked(ui, load)
+    {
+        files.ask_to_open(Shelf::Drums);
+    }
+    let button = Button::new("Save pad…").caption("Save pad");
+    let button = button.help("Saves the pad with its notes and macros.");
+    if button.enabled(model.is_some()).clicked(ui, save_pad) {
+        files.ask_to_save_pad(session);
+    }
+    let button = Button::new("Save drum…").caption("Save drum");
+    let button = button.help("Saves a physical pad's sound as physical-drum JSON.");
+    if button
+        .enabled(model == Some(Model::Physical))
+        .clicked(ui, save_drum)
+    {
+        files.ask_to_save_drum(session);
+    }
+    let button = Button::new("Export pad…").caption("Export…");
+    let button = button.help("Writes this pad as WAV one-shots.");
+    if button
+        .enabled(model.is_some() && !files.is_busy())
+        .clicked(ui, export)
+    {
+        files.ask_to_export(session, Some(session.selected));
+    }
+}

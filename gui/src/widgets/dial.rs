@@ -1,0 +1,312 @@
+//! How every number is changed, whether it is drawn as a knob, a fader or a bar.
+
+use std::ops::RangeInclusive;
+
+use batterhead_dsp::knob::{Curve, Knob};
+use egui::accesskit::{Action, ActionData};
+use egui::{
+    Align, Color32, CursorIcon, Event, EventFilter, Id, Key, MouseWheelUnit, PointerButton, Popup,
+    Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo,
+};
+
+use super::text_field;
+use crate::theme::{self, DIM, FAINT, RED};
+
+/// A fine drag or turn of the wheel is this much slower.
+const FINE: f64 = 0.1;
+
+/// The share of a smooth range that a notch of the wheel, or an arrow key, covers.
+const NOTCH: f64 = 0.01;
+
+/// The distance on a touchpad that counts as a notch.
+const POINTS_PER_NOTCH: f32 = 8.0;
+
+const HOW_TO: &str = "Drag it; finely with Shift or the right button. Double-click for the \
+                      default. Click the value to type one.";
+
+/// A range of values, and how they are laid along a control's travel from 0 to 1.
+pub trait Scale {
+    fn position_of(&self, value: f64) -> f64;
+    fn value_at(&self, position: f64) -> f64;
+    fn default_value(&self) -> f64;
+    fn format(&self, value: f64) -> String;
+    /// Reads a typed value, or says why it cannot be taken.
+    fn read(&self, typed: &str) -> Result<f64, String>;
+    /// The travel between neighbouring values, if there are only so many.
+    fn step(&self) -> Option<f64>;
+}
+
+impl Scale for Knob {
+    fn position_of(&self, value: f64) -> f64 {
+        self.position_of(value)
+    }
+
+    fn value_at(&self, position: f64) -> f64 {
+        self.value_near(position, self.default)
+    }
+
+    fn default_value(&self) -> f64 {
+        self.default
+    }
+
+    fn format(&self, value: f64) -> String {
+        self.format(value)
+    }
+
+    fn read(&self, typed: &str) -> Result<f64, String> {
+        let value = self.parse(typed).and_then(|value| self.check(value));
+        value.map_err(|error| error.to_string())
+    }
+
+    fn step(&self) -> Option<f64> {
+        matches!(self.curve, Curve::Steps(_)).then(|| 1.0 / (self.max - self.min))
+    }
+}
+
+/// Keys, controller values and counts.
+pub struct WholeNumbers {
+    pub range: RangeInclusive<u8>,
+    pub default: u8,
+    pub name_of: fn(u8) -> String,
+}
+
+impl WholeNumbers {
+    fn span(&self) -> f64 {
+        f64::from(self.range.end() - self.range.start()).max(1.0)
+    }
+}
+
+impl Scale for WholeNumbers {
+    fn position_of(&self, value: f64) -> f64 {
+        (value - f64::from(*self.range.start())) / self.span()
+    }
+
+    fn value_at(&self, position: f64) -> f64 {
+        let value = f64::from(*self.range.start()) + (position * self.span()).round();
+        value.min(f64::from(*self.range.end()))
+    }
+
+    fn default_value(&self) -> f64 {
+        self.default.into()
+    }
+
+    fn format(&self, value: f64) -> String {
+        (self.name_of)(value as u8)
+    }
+
+    fn read(&self, typed: &str) -> Result<f64, String> {
+        let is_typed = |&number: &u8| {
+            typed.trim().parse() == Ok(number)
+                || ((self.name_of)(number).split(" · "))
+                    .any(|name| name.eq_ignore_ascii_case(typed.trim()))
+        };
+        let (low, high) = (self.range.start(), self.range.end());
+        (self.range.clone().find(is_typed).map(f64::from))
+            .ok_or_else(|| format!("{typed:?} is not a whole number from {low} to {high}"))
+    }
+
+    fn step(&self) -> Option<f64> {
+        Some(1.0 / self.span())
+    }
+}
+
+/// A number that the user can change. Each way of showing it returns the value that the user
+/// wants; taking hold of it returns the present one.
+pub struct Dial<'a> {
+    /// Its accessible name, which is unique in the window.
+    pub name: &'a str,
+    /// What is written on it.
+    pub label: &'a str,
+    /// What it does to the sound.
+    pub help: &'a str,
+    pub scale: &'a dyn Scale,
+    pub value: f64,
+    pub colour: Color32,
+}
+
+/// How one face of a dial meets the mouse.
+pub(super) struct Grip {
+    pub rect: Rect,
+    /// Where the value is written. A click there starts typing.
+    pub readout: Rect,
+    /// The share of the travel that a point of movement covers, along each axis.
+    pub travel_per_point: Vec2,
+    /// In a list that scrolls, the wheel belongs to the list.
+    pub takes_wheel: bool,
+}
+
+/// A value that is being typed.
+#[derive(Clone, Default)]
+struct Typing {
+    text: String,
+    error: Option<String>,
+    wants_focus: bool,
+}
+
+impl<'a> Dial<'a> {
+    /// A dial for an entry of a knob table.
+    pub fn of(knob: &'a Knob, name: &'a str, value: f64, colour: Color32) -> Self {
+        Self {
+            name,
+            label: knob.label,
+            help: knob.help,
+            scale: knob,
+            value,
+            colour,
+        }
+    }
+
+    /// Takes the user's input, and has `paint` draw the face, given whether it is being used.
+    pub(super) fn operate(
+        &self,
+        ui: &mut Ui,
+        grip: &Grip,
+        paint: impl FnOnce(&Ui, bool),
+    ) -> Option<f64> {
+        let id = ui.make_persistent_id(self.name);
+        let response = ui.interact(grip.rect, id, Sense::click_and_drag());
+        self.describe(ui, &response);
+        if ui.is_rect_visible(grip.rect) {
+            let in_use = response.hovered() || response.dragged() || response.has_focus();
+            paint(ui, in_use);
+        }
+        let on_readout =
+            (response.interact_pointer_pos()).is_some_and(|at| grip.readout.contains(at));
+        let by_keyboard = response.clicked() && !response.clicked_by(PointerButton::Primary);
+        if (response.clicked() && on_readout) || by_keyboard {
+            let typing = Typing {
+                text: self.scale.format(self.value),
+                error: None,
+                wants_focus: true,
+            };
+            ui.data_mut(|data| data.insert_temp(id, typing));
+        }
+        let wanted = if response.double_clicked() && !on_readout {
+            Some(self.scale.default_value())
+        } else {
+            self.moved(ui, grip, &response)
+        };
+        let typed = self.typed(ui, id, grip.readout);
+        let cursor = if grip.travel_per_point.y == 0.0 {
+            CursorIcon::ResizeHorizontal
+        } else {
+            CursorIcon::ResizeVertical
+        };
+        response.on_hover_and_drag_cursor(cursor).on_hover_ui(|ui| {
+            ui.label(RichText::new(self.name).font(theme::bold(12.5)));
+            ui.label(RichText::new(self.help).color(DIM));
+            ui.label(RichText::new(HOW_TO).size(10.5).color(FAINT));
+        });
+        typed.or(wanted)
+    }
+
+    fn describe(&self, ui: &Ui, response: &Response) {
+        response.widget_info(|| WidgetInfo::slider(true, self.value, self.name));
+        ui.ctx().accesskit_node_builder(response.id, |node| {
+            node.set_value(self.scale.format(self.value));
+            node.set_description(self.help);
+            node.set_min_numeric_value(self.scale.value_at(0.0));
+            node.set_max_numeric_value(self.scale.value_at(1.0));
+            for action in [Action::SetValue, Action::Increment, Action::Decrement] {
+                node.add_action(action);
+            }
+        });
+    }
+
+    /// By dragging, the wheel, arrow keys or a screen reader.
+    fn moved(&self, ui: &Ui, grip: &Grip, response: &Response) -> Option<f64> {
+        let (id, position) = (response.id, self.scale.position_of(self.value));
+        let fine = ui.input(|input| input.modifiers.shift);
+        if response.dragged() {
+            // The position is kept apart from the value, which may move only in steps.
+            let fine = fine || response.dragged_by(PointerButton::Secondary);
+            let travel = f64::from(response.drag_delta().dot(grip.travel_per_point));
+            let kept = ui.data(|data| data.get_temp(id));
+            let from = kept
+                .filter(|_| !response.drag_started())
+                .unwrap_or(position);
+            let to = (from + travel * if fine { FINE } else { 1.0 }).clamp(0.0, 1.0);
+            ui.data_mut(|data| data.insert_temp(id, to));
+            return match travel {
+                0.0 => response.drag_started().then_some(self.value),
+                _ => Some(self.scale.value_at(to)),
+            };
+        }
+        let mut notches = 0.0;
+        if grip.takes_wheel && response.hovered() {
+            notches += ui.input(|input| input.events.iter().map(wheel_notches).sum::<f32>());
+        }
+        let focused = response.has_focus();
+        if focused {
+            let arrows = EventFilter {
+                vertical_arrows: true,
+                ..EventFilter::default()
+            };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
+        }
+        let set = ui.input(|input| {
+            let count = |action, key| {
+                let presses = if focused { input.num_presses(key) } else { 0 };
+                (presses + input.num_accesskit_action_requests(id, action)) as f32
+            };
+            notches += count(Action::Increment, Key::ArrowUp);
+            notches -= count(Action::Decrement, Key::ArrowDown);
+            let mut requests = input.accesskit_action_requests(id, Action::SetValue);
+            requests.find_map(|request| match request.data {
+                Some(ActionData::NumericValue(value)) => Some(value),
+                _ => None,
+            })
+        });
+        let travel = match self.scale.step() {
+            _ if notches == 0.0 => 0.0,
+            Some(step) => step * f64::from(notches.abs().ceil().copysign(notches)),
+            None => f64::from(notches) * NOTCH * if fine { FINE } else { 1.0 },
+        };
+        let to = set.map(|value| self.scale.position_of(value));
+        let to = to.or((travel != 0.0).then_some(position + travel))?;
+        Some(self.scale.value_at(to.clamp(0.0, 1.0)))
+    }
+
+    /// Shows the field while a value is being typed. A bad value stays there, with the reason.
+    fn typed(&self, ui: &mut Ui, id: Id, readout: Rect) -> Option<f64> {
+        let mut typing = ui.data_mut(|data| data.remove_temp::<Typing>(id))?;
+        let (name, font) = (format!("Type {}", self.name), theme::regular(11.0));
+        let field = text_field(ui, readout, &name, &mut typing.text, font, Align::Center);
+        if std::mem::take(&mut typing.wants_focus) {
+            field.request_focus();
+            ui.ctx().request_repaint();
+        } else if !field.has_focus() {
+            let pressed = |key| ui.input(|input| input.key_pressed(key));
+            ui.ctx().request_repaint();
+            // What is shown is rounded, so taking it back untouched would move the value.
+            if pressed(Key::Escape) || typing.text == self.scale.format(self.value) {
+                return None;
+            }
+            match self.scale.read(&typing.text) {
+                Err(error) if pressed(Key::Enter) => {
+                    (typing.error, typing.wants_focus) = (Some(error), true);
+                }
+                outcome => return outcome.ok(),
+            }
+        }
+        if let Some(error) = &typing.error {
+            let popup = Popup::from_response(&field).gap(4.0).width(200.0);
+            popup.show(|ui| ui.colored_label(RED, error));
+        }
+        ui.data_mut(|data| data.insert_temp(id, typing));
+        None
+    }
+}
+
+/// Some systems turn the wheel sideways while Shift is down, so both axes count.
+fn wheel_notches(event: &Event) -> f32 {
+    match *event {
+        Event::MouseWheel {
+            unit: MouseWheelUnit::Point,
+            delta,
+            ..
+        } => (delta.x + delta.y) / POINTS_PER_NOTCH,
+        Event::MouseWheel { delta, .. } => delta.x + delta.y,
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,17 @@
+//! The editor's own controls. Each fills the rectangle that it is given, has an accessible name
+//! that is also its id, and returns what the user did to it.
+
+mod button;
+mod dial;
+mod dial_faces;
+mod menu;
+mod paint;
+mod spectrogram;
+mod text_field;
+
+pub use button::{Button, Icon};
+pub use dial::{Dial, Scale, WholeNumbers};
+pub use menu::{choice, list_item, list_row, menu, menu_row, segments, tabs};
+pub use paint::{card, heading, label, meter, name_tag, paragraph, text, titled_card, well};
+pub use spectrogram::{SpectrogramPicture, SpectrogramView};
+pub use text_field::{name_field, text_field};

@@ -1,0 +1,11 @@
+//! The whole editor, driven as a user drives it, over a host that is only a list of positions.
+
+mod drum;
+mod exploring;
+mod fake_host;
+mod kit;
+mod knobs;
+mod pads;
+mod presets;
+mod rig;
+mod window;

@@ -1,0 +1,174 @@
+use std::fs;
+
+use batterhead_dsp::kit::{Kit, Note, Preset, Sound, factory};
+use batterhead_dsp::physical::Document;
+use batterhead_offline::files::load_preset;
+use egui::vec2;
+
+use crate::rig::{EMPTY, HAT, KICK, Rig, TOM, kit};
+
+fn saved_kit(rig: &Rig, name: &str) -> Kit {
+    let preset = load_preset(&rig.path(&format!("Kits/{name}.json")));
+    preset.unwrap().into_kit().unwrap()
+}
+
+fn write(rig: &Rig, below: &str, text: &str) {
+    let path = rig.path(below);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+#[test]
+fn after_a_load_the_editor_the_host_and_the_sound_agree() {
+    let mut rig = Rig::at(KICK, "Browser");
+    for known in factory::KITS {
+        rig.click(known.name);
+        let loaded = known.kit();
+        assert_eq!(rig.heard(), loaded);
+        assert_eq!(rig.shown("Model"), rig.sound(0).model().id());
+        assert_eq!(
+            rig.shown("Pad 1 Level"),
+            format!("{:.1} dB", loaded.pads[0].level_db)
+        );
+    }
+    rig.host.load_state(kit());
+    rig.frames(2);
+    assert!(rig.says("small") && rig.shown("Pad 1 Level") == "-8.0 dB");
+}
+
+#[test]
+fn loads_in_quick_succession_end_on_the_last_even_if_the_host_lags() {
+    let mut rig = Rig::new();
+    rig.host_is_running = false;
+    rig.click("Next kit");
+    rig.click("Undo");
+    rig.host.take_up_moves();
+    assert_eq!(rig.heard(), kit());
+}
+
+#[test]
+fn previous_and_next_go_round_factory_and_user_kits_and_past_a_bad_file() {
+    let mut rig = Rig::new();
+    write(&rig, "Kits/a bad one.json", "{");
+    write(&rig, "Kits/mine.json", &kit().to_json().unwrap());
+    rig.click("Next kit");
+    assert_eq!(rig.heard(), factory::default_kit());
+    rig.click("Previous kit");
+    assert_eq!(rig.heard(), kit());
+    rig.click("Previous kit");
+    assert!(rig.says("a bad one.json") && rig.heard() == kit());
+    rig.click("Previous kit");
+    assert_eq!(rig.heard(), factory::KITS.last().unwrap().kit());
+}
+
+#[test]
+fn a_factory_drum_goes_into_the_selected_pad_which_keeps_its_notes_and_level() {
+    let (mut rig, drums) = (Rig::at(HAT, "Browser"), factory::drums());
+    rig.click(&drums[0].name);
+    rig.click("Next drum");
+    let pad = rig.pad(HAT);
+    assert_eq!((&pad.name, &pad.sound), (&drums[1].name, &drums[1].sound));
+    assert!(pad.trigger(Note::Key(46)).is_some() && pad.level_db == -10.0);
+}
+
+#[test]
+fn a_saved_kit_holds_the_turned_knobs_and_appears_in_the_browser() {
+    let mut rig = Rig::new();
+    rig.drag("Pad 1 Tune", vec2(0.0, -30.0));
+    rig.click("Save kit…");
+    rig.click("Name");
+    rig.type_and_enter("Mine.JSON");
+    let saved = saved_kit(&rig, "Mine");
+    assert!(saved == rig.heard() && saved.name == "Mine" && saved.pads != kit().pads);
+    rig.click("Browser");
+    rig.click("tr808");
+    rig.click("Mine");
+    assert_eq!(rig.heard(), saved);
+}
+
+#[test]
+fn saving_asks_before_it_replaces_a_file() {
+    let (mut rig, longer) = (Rig::new(), factory::default_kit());
+    write(&rig, "Kits/small.json", &longer.to_json().unwrap());
+    let answer = |rig: &mut Rig, button| {
+        rig.click("Save kit…");
+        rig.click("Save");
+        assert!(rig.says("“small.json” exists already"));
+        rig.click(button);
+    };
+    answer(&mut rig, "Cancel");
+    answer(&mut rig, "Keep both");
+    assert_eq!(saved_kit(&rig, "small"), longer);
+    assert_eq!(saved_kit(&rig, "small 2").pads, kit().pads);
+    rig.click("Undo");
+    answer(&mut rig, "Replace");
+    assert_eq!(saved_kit(&rig, "small"), kit());
+}
+
+#[test]
+fn a_typed_name_cannot_leave_the_folder() {
+    let mut rig = Rig::new();
+    rig.click("Save kit…");
+    rig.click("Name");
+    rig.type_and_enter("../a/14\"");
+    assert_eq!(saved_kit(&rig, "_.._a_14_").pads, kit().pads);
+}
+
+#[test]
+fn a_save_that_fails_says_why_and_leaves_the_kit_as_it_was() {
+    let mut rig = Rig::new();
+    fs::create_dir_all(rig.path("Kits/small.json")).unwrap();
+    rig.click("Save kit…");
+    rig.click("Save");
+    rig.click("Replace");
+    assert!(rig.says("not an ordinary file") && rig.heard() == kit());
+}
+
+#[test]
+fn a_pad_saved_as_a_drum_is_physical_drum_json_that_loads_as_the_same_drum() {
+    let mut rig = Rig::at(TOM, "Sound");
+    rig.click("Save drum…");
+    rig.click("Save");
+    let document = Document::from_json(&fs::read(rig.path("Drums/Tom.json")).unwrap()).unwrap();
+    assert_eq!(document.batter.tension_n_per_m, 1100.0);
+    rig.select(EMPTY);
+    rig.click("Load pad…");
+    rig.click("Tom.json");
+    assert_eq!(rig.sound(EMPTY), Sound::imported(document));
+    assert_eq!(rig.sound(EMPTY).exported(), rig.sound(TOM).exported());
+    assert_eq!(rig.pad(EMPTY).name, "Tom");
+}
+
+#[test]
+fn a_pad_file_is_saved_and_opened_from_any_folder() {
+    let mut rig = Rig::at(HAT, "Sound");
+    fs::create_dir(rig.path("Elsewhere")).unwrap();
+    let go_elsewhere = |rig: &mut Rig| rig.choose("Up", "Elsewhere");
+    rig.click("Save pad…");
+    go_elsewhere(&mut rig);
+    rig.click("Save");
+    let saved = load_preset(&rig.path("Elsewhere/Hat.json")).unwrap();
+    assert_eq!(saved, Preset::Pad(Box::new(kit().pads[HAT].clone())));
+    rig.click("Clear");
+    rig.click("Load pad…");
+    go_elsewhere(&mut rig);
+    rig.click("Hat.json");
+    assert_eq!(rig.heard(), kit());
+}
+
+#[test]
+fn a_bad_file_shows_its_name_its_field_and_the_cause_and_changes_nothing() {
+    let mut rig = Rig::at(TOM, "Sound");
+    let mut drum = Document::default().to_json().unwrap();
+    drum = drum.replacen("\"radiusM\": 0.1524", "\"radiusM\": 7", 1);
+    write(&rig, "Drums/huge.json", &drum);
+    rig.click("Browser");
+    rig.click("huge");
+    assert!(rig.says("huge.json: batter.radiusM: 7 is outside"));
+    rig.click("Dismiss");
+    assert!(!rig.says("batter.radiusM"));
+    rig.click("Load pad…");
+    rig.click("huge.json");
+    assert!(rig.says("huge.json: batter.radiusM"));
+    assert!(rig.heard() == kit() && rig.take_calls().is_empty());
+}
