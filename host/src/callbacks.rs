@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::thread::{self, ThreadId};
 
+use clack_extensions::gui::{GuiSize, HostGui, HostGuiImpl};
 use clack_extensions::params::{
     HostParams, HostParamsImplMainThread, HostParamsImplShared, ParamClearFlags, ParamRescanFlags,
 };
@@ -17,6 +18,7 @@ impl HostHandlers for Callbacks {
     type AudioProcessor<'a> = ();
 
     fn declare_extensions(builder: &mut HostExtensions<Self>, _: &AnyThread) {
+        builder.register::<HostGui>();
         builder.register::<HostParams>();
         builder.register::<HostThreadCheck>();
     }
@@ -32,6 +34,24 @@ impl SharedHandler<'_> for AnyThread {
     fn request_restart(&self) {}
     fn request_process(&self) {}
     fn request_callback(&self) {}
+}
+
+// The caller's window is as large as any editor, so every size is granted.
+impl HostGuiImpl for AnyThread {
+    fn resize_hints_changed(&self) {}
+    fn closed(&self, _: bool) {}
+
+    fn request_resize(&self, _: GuiSize) -> Result<(), HostError> {
+        Ok(())
+    }
+
+    fn request_show(&self) -> Result<(), HostError> {
+        Ok(())
+    }
+
+    fn request_hide(&self) -> Result<(), HostError> {
+        Ok(())
+    }
 }
 
 impl HostParamsImplShared for AnyThread {

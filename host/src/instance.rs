@@ -8,6 +8,7 @@ use std::{env, thread};
 use anyhow::{Context, Result};
 use batterhead_dsp::kit::Control;
 use clack_extensions::audio_ports::{AudioPortInfoBuffer, PluginAudioPorts};
+use clack_extensions::gui::{GuiApiType, GuiConfiguration, PluginGui, Window};
 use clack_extensions::params::{ParamInfoBuffer, PluginParams};
 use clack_extensions::remote_controls::{PluginRemoteControls, RemoteControlsPageBuffer};
 use clack_extensions::state::PluginState;
@@ -208,6 +209,37 @@ impl Instance {
     pub fn load_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
         let state = self.extension::<PluginState>();
         Ok(state.load(&self.0.plugin_handle(), &mut bytes)?)
+    }
+
+    /// Opens the editor inside an X11 window.
+    ///
+    /// # Safety
+    ///
+    /// The window must exist until [`Self::close_editor`].
+    pub unsafe fn open_editor(&mut self, parent: u32) -> Result<()> {
+        let (gui, plugin) = (self.extension::<PluginGui>(), self.0.plugin_handle());
+        let embedded = GuiConfiguration {
+            api_type: GuiApiType::X11,
+            is_floating: false,
+        };
+        gui.create(&plugin, embedded)?;
+        // SAFETY: passed on to the caller.
+        unsafe { gui.set_parent(&plugin, Window::from_x11_handle(parent.into())) }?;
+        Ok(gui.show(&plugin)?)
+    }
+
+    /// The open editor's width and height, in pixels.
+    pub fn editor_size(&mut self) -> Option<[u32; 2]> {
+        let size = self
+            .extension::<PluginGui>()
+            .get_size(&self.0.plugin_handle())?;
+        Some([size.width, size.height])
+    }
+
+    /// Closes the editor.
+    pub fn close_editor(&mut self) {
+        self.extension::<PluginGui>()
+            .destroy(&self.0.plugin_handle());
     }
 
     /// Gives the plugin its turn on the main thread.

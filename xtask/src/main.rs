@@ -7,6 +7,7 @@ mod install;
 mod song;
 mod sound;
 mod tools;
+mod window;
 
 use std::env;
 use std::path::{self, PathBuf};
@@ -39,6 +40,11 @@ enum Task {
         /// A drum performance
         song: PathBuf,
     },
+    /// Remake the pictures of the editor under docs/ (Linux)
+    Screenshots,
+    /// Drive the editor on the present X display. The tasks above run this under Xvfb.
+    #[command(hide = true)]
+    Window { job: window::Job, clap: PathBuf },
 }
 
 fn main() -> Result<()> {
@@ -48,6 +54,11 @@ fn main() -> Result<()> {
         Task::Install => PluginFolders::of_user()?.install(&build()?),
         Task::Uninstall => PluginFolders::of_user()?.uninstall(),
         Task::CheckHosts { hosts } => hosts::check(&build()?, &hosts),
+        Task::Screenshots => {
+            let clap = bundle::Format::Clap.bundle_in(&build()?);
+            window::run_unseen(window::Job::Screenshots, &clap)
+        }
+        Task::Window { job, clap } => window::run(job, &clap),
         Task::CheckSong { song } => {
             let song = path::absolute(song)?;
             song::check(&song, &build()?)

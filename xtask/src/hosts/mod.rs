@@ -18,7 +18,7 @@ use clap::ValueEnum;
 use crate::bundle::Format;
 use crate::install::PluginFolders;
 use crate::sound::{self, BLOCK_FRAMES, RATE_HZ};
-use crate::tools;
+use crate::{tools, window};
 
 /// Hosts turn velocities and gains into floats in their own ways, which moves the last bits.
 const MOST_RESIDUAL_DB: f64 = -100.0;
@@ -32,6 +32,8 @@ pub enum Host {
     Pedalboard,
     /// Ardour 7: a session that is saved, reopened and exported
     Ardour,
+    /// The editor of the CLAP, in a real window under Xvfb
+    Window,
 }
 
 /// Checks the bundles in the chosen hosts, or in all if none is chosen.
@@ -55,6 +57,7 @@ pub fn check(bundles: &Path, chosen: &[Host]) -> Result<()> {
             Host::Clack => run_tests_on(&folders.bundle(Format::Clap)),
             Host::Pedalboard => pedalboard::check(&studio),
             Host::Ardour => ardour::check(&studio),
+            Host::Window => window::run_unseen(window::Job::Check, &folders.bundle(Format::Clap)),
         };
         outcome.with_context(|| format!("the check in {host:?} failed"))?;
     }

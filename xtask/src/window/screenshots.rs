@@ -1,0 +1,101 @@
+//! The pictures of the README and the manual.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use batterhead_dsp::kit::{Control, Kit, factory};
+use batterhead_dsp::knob::Role;
+use batterhead_dsp::model::Model;
+use batterhead_host::Library;
+
+use super::desktop::{Desktop, Picture, Place};
+
+/// Sharp on a dense screen, at a file size that a README can afford.
+const ZOOM: f32 = 1.5;
+
+const GROOVE: Place = [1144, 26];
+
+/// The time after a hit at which the head is in full swing.
+const SWING: Duration = Duration::from_millis(120);
+
+/// The tabs that follow the first, by their places from the left.
+#[derive(Clone, Copy)]
+enum Tab {
+    Expert = 1,
+    Mixer,
+    Notes,
+    Macros,
+    Browser,
+}
+
+impl Tab {
+    fn place(self) -> Place {
+        [426 + 139 * self as u32, 68]
+    }
+}
+
+pub fn run(library: &Library, desktop: &Desktop) -> Result<()> {
+    let mut kit = factory::default_kit();
+    let tom = first_pad(&kit, |model| model == Model::Physical)?;
+    let kick = first_pad(&kit, |model| model.id().starts_with("kick"))?;
+    let hat = first_pad(&kit, |model| model.id().starts_with("hat"))?;
+    // Off centre, a hit shows more of the modes.
+    for (role, value) in [
+        (Role::HitRadius, 0.5),
+        (Role::HitAngle, -135.0),
+        (Role::MicRadius, 0.65),
+    ] {
+        kit.set_value(Control::Pad { pad: tom, role }, value);
+    }
+    let mut seat = desktop.seat(library, &kit)?;
+    let mut state = seat.instance.save()?;
+    state.0["fields"]["editorZoomPercent"] = (100.0 * ZOOM).to_string().into();
+    seat.instance.load(&state)?;
+    seat.open()?;
+    seat.settle()?;
+
+    seat.click_and_settle(place_of_pad(kick), ZOOM)?;
+    save("machine-pad", &seat.settle()?)?;
+    seat.click_and_settle(place_of_pad(tom), ZOOM)?;
+    let key = kit.pads[tom].own_trigger().note.general_midi_key();
+    save("physical-pad", &seat.strike(key, SWING)?)?;
+    for (name, tab) in [
+        ("expert", Tab::Expert),
+        ("macros", Tab::Macros),
+        ("browser", Tab::Browser),
+    ] {
+        save(name, &seat.click_and_settle(tab.place(), ZOOM)?)?;
+    }
+    seat.click_and_settle(place_of_pad(hat), ZOOM)?;
+    save("notes", &seat.click_and_settle(Tab::Notes.place(), ZOOM)?)?;
+    seat.click_and_settle(Tab::Mixer.place(), ZOOM)?;
+    seat.click(GROOVE, ZOOM)?;
+    seat.play_for(Duration::from_secs(3))?;
+    save("mixer", &seat.picture()?)?;
+    seat.leave()
+}
+
+fn first_pad(kit: &Kit, wanted: impl Fn(Model) -> bool) -> Result<usize> {
+    let mut sounds = kit.pads.iter().map(|pad| pad.sound.as_ref());
+    let pad = sounds.position(|sound| sound.is_some_and(|sound| wanted(sound.model())));
+    pad.context("the default kit lacks a pad that the pictures show")
+}
+
+fn place_of_pad(pad: usize) -> Place {
+    let (row, column) = (pad as u32 / 4, pad as u32 % 4);
+    [48 + 86 * column, 80 + 86 * row]
+}
+
+fn save(name: &str, picture: &Picture) -> Result<()> {
+    let (path, [width, height]) = (format!("docs/editor-{name}.png"), picture.size);
+    let mut encoder = png::Encoder::new(BufWriter::new(File::create(&path)?), width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::High);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture.bytes)?;
+    writer.finish()?;
+    println!("{path}");
+    Ok(())
+}
