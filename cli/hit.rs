@@ -53,28 +53,16 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 
 fn parse_stroke(text: &str) -> Result<Stroke, String> {
     let (seconds, velocity) = text.split_once(':').unwrap_or((text, "1"));
-    let velocity = velocity
-        .trim()
-        .parse()
-        .ok()
-        .filter(|velocity| (0.0..=1.0).contains(velocity));
     Ok(Stroke {
         seconds: parse_seconds(seconds)?,
-        velocity: velocity
-            .ok_or("a velocity is a number from 0 to 1; divide a MIDI velocity by 127")?,
+        velocity: options::parse_velocity(velocity)?,
     })
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.sound.display().to_string();
     arguments.output.spare(&arguments.sound)?;
-    let pad = options::find_preset(&arguments.sound)?
-        .into_pad()
-        .with_context(name)?;
-    let mut sound = pad
-        .sound
-        .context("model: is missing, so the pad is empty")
-        .with_context(name)?;
+    let mut sound = options::find_sound(&arguments.sound)?;
     options::set_knobs(&mut sound, &arguments.set)?;
     let format = arguments.output.format(match &sound.source {
         Source::Physical(drum) => drum.sample_rate_hz.round() as u32,

@@ -1,10 +1,13 @@
 //! The `batterhead` command line.
 
+mod analyze;
 mod check;
+mod compare;
 mod hit;
 mod list;
 mod options;
 mod render;
+mod subject;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,6 +32,10 @@ enum Command {
     Check(check::Arguments),
     /// List the factory kits, the models, a model's knobs or a kit's pads
     List(list::Arguments),
+    /// Measure the partials, glide, envelope and spectrum of recordings, drums or models
+    Analyze(analyze::Arguments),
+    /// Give the distance between two hits, term by term
+    Compare(compare::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +44,8 @@ fn main() -> ExitCode {
         Command::Hit(arguments) => hit::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
+        Command::Analyze(arguments) => analyze::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
     };
     // A reader such as `head` may stop listening, which is no failure.
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

@@ -165,6 +165,23 @@ pub fn find_kit(name: &Path) -> Result<Kit> {
         .with_context(|| name.display().to_string())
 }
 
+/// The sound of a model, a pad file or a drum document.
+pub fn find_sound(name: &Path) -> Result<Sound> {
+    let context = || name.display().to_string();
+    let pad = find_preset(name)?.into_pad().with_context(context)?;
+    pad.sound
+        .context("model: is missing, so the pad is empty")
+        .with_context(context)
+}
+
+/// The strength of a hit.
+pub fn parse_velocity(text: &str) -> Result<f64, &'static str> {
+    let velocity = text.trim().parse().ok();
+    velocity
+        .filter(|velocity| (0.0..=1.0).contains(velocity))
+        .ok_or("a velocity is a number from 0 to 1; divide a MIDI velocity by 127")
+}
+
 /// An amplitude as a level.
 pub fn decibels(amplitude: f32) -> f32 {
     20.0 * amplitude.log10()

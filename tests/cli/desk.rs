@@ -90,6 +90,13 @@ impl Desk {
         text
     }
 
+    /// Runs a command with `--json` added, and returns what it printed.
+    pub fn json_of(&self, arguments: &str) -> Value {
+        let output = self.output(&format!("{arguments} --json"));
+        assert!(output.status.success(), "{arguments}: {output:?}");
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
     /// Runs a command that must fail, with all of `expected` on standard error and no file made.
     pub fn refuse(&self, arguments: &str, expected: &[&str]) {
         let before = self.names("");

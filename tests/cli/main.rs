@@ -1,6 +1,8 @@
 //! The built `batterhead` binary, run as a user runs it.
 
+mod analyze;
 mod check;
+mod compare;
 mod desk;
 mod export;
 mod hit;

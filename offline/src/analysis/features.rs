@@ -2,19 +2,20 @@
 
 use serde::Serialize;
 
+use super::glide::{self, GlidePoint};
 use super::line::{Line, Point};
 use super::timbre::{self, Timbre};
 use super::{
-    Partial, cents, energy, envelope, glide, partials, peak, power_db, samples_in,
-    strongest_partial_hz,
+    Partial, energy, envelope, partials, peak, power_db, samples_in, strongest_partial_hz,
 };
 use crate::recording::{RATE_HZ, Recording};
 
-/// The glide is read in the spans between these times, which widen as it slows.
-const GLIDE_EDGES_SECONDS: [f64; 9] = [0.0, 0.03, 0.06, 0.1, 0.15, 0.22, 0.32, 0.46, 0.7];
+/// The glide is reported up to here. Later it would only dilute a comparison.
+const GLIDE_SECONDS: f64 = 0.8;
 
-/// The glide is followed while the hit is within 50 dB of its loudest.
-const FAINTEST_GLIDE: f32 = 1e-5;
+/// Once the attack is over, a pitch that jumps up by this much has hopped to another partial.
+const HOP_CENTS: f64 = 50.0;
+const ATTACK_SECONDS: f64 = 0.06;
 
 /// The whole hit's decay is timed over its first 40 dB.
 const TIMED_FALL: f32 = 1e-4;
@@ -22,18 +23,6 @@ const TIMED_FALL: f32 = 1e-4;
 /// The step in which it is timed, unless the hit is so short that it would have too few.
 const DECAY_FRAME_SAMPLES: usize = samples_in(0.02);
 const FEWEST_DECAY_FRAMES: usize = 32;
-
-/// The pitch at one moment.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct GlidePoint {
-    /// The middle of the span.
-    pub seconds: f64,
-    /// The strongest partial's frequency then.
-    pub frequency_hz: f64,
-    /// How far that is above where it settles.
-    pub cents: f64,
-}
 
 /// What a listener would say of a hit, in numbers.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -53,7 +42,7 @@ pub struct Features {
     pub t60_seconds: Option<f64>,
     /// The strongest partial of the sustain.
     pub pitch_hz: f64,
-    /// That partial's pitch over time. It is empty for noise.
+    /// The course of the partial with the most energy. It is empty for noise and dense metal.
     pub glide: Vec<GlidePoint>,
     /// By rising frequency.
     pub partials: Vec<Partial>,
@@ -80,7 +69,7 @@ impl Features {
             attack_seconds: samples.iter().position(is_peak).unwrap_or(0) as f64 / RATE_HZ,
             t60_seconds: t60_seconds(samples),
             pitch_hz,
-            glide: settled_hz(pitch_hz, &partials).map_or(Vec::new(), |hz| glide(samples, hz)),
+            glide: clear_glide(samples, &partials).unwrap_or_default(),
             partials,
             timbre: Timbre::of(samples),
             first_second,
@@ -93,32 +82,17 @@ impl Features {
     }
 }
 
-/// Where the partial that is heard at `pitch_hz` ends up.
-fn settled_hz(pitch_hz: f64, partials: &[Partial]) -> Option<f64> {
-    let reaches = |partial: &&Partial| glide::RANGE.contains(&(pitch_hz / partial.frequency_hz));
-    let candidates = partials.iter().filter(reaches);
-    let strongest = candidates.max_by(|a, b| a.energy_db().total_cmp(&b.energy_db()))?;
-    Some(strongest.frequency_hz)
-}
-
-fn glide(samples: &[f32], settled_hz: f64) -> Vec<GlidePoint> {
-    let edges = GLIDE_EDGES_SECONDS.map(samples_in);
-    let spans = Vec::from_iter(edges.windows(2).map(|pair| pair[0]..pair[1]));
-    let powers = Vec::from_iter(spans.iter().map(|span| {
-        let stretch = samples.get(span.clone()).unwrap_or(&[]);
-        (energy(stretch) / span.len() as f64) as f32
-    }));
-    let floor = FAINTEST_GLIDE * peak(&powers);
-    let spans = &spans[..powers.iter().take_while(|&&power| power > floor).count()];
-    let tracked = spans.iter().zip(glide::track(samples, settled_hz, spans));
-    let points = tracked.filter_map(|(span, frequency_hz)| {
-        frequency_hz.map(|frequency_hz| GlidePoint {
-            seconds: span.start.midpoint(span.end) as f64 / RATE_HZ,
-            frequency_hz,
-            cents: cents(frequency_hz, settled_hz),
-        })
-    });
-    points.collect()
+/// Nothing, unless there is one partial to follow.
+fn clear_glide(samples: &[f32], partials: &[Partial]) -> Option<Vec<GlidePoint>> {
+    let strongest = partials
+        .iter()
+        .max_by(|a, b| a.energy_db().total_cmp(&b.energy_db()))?;
+    let mut points = glide::contour(samples, strongest.frequency_hz);
+    points.retain(|point| point.seconds < GLIDE_SECONDS);
+    let hops = |pair: &[GlidePoint]| {
+        pair[0].seconds > ATTACK_SECONDS && pair[1].cents - pair[0].cents > HOP_CENTS
+    };
+    (!points.windows(2).any(hops)).then_some(points)
 }
 
 /// From a line through the envelope, which unlike a backward integral needs no tail.

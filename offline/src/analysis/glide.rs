@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use super::fir::Decimated;
-use super::peak;
 use super::spectrum::Spectrum;
+use super::{cents, energy, peak, samples_in};
 use crate::recording::RATE_HZ;
 
-/// Where the partial is sought, as ratios to its settled pitch: from a semitone flat to five and
-/// a half sharp, which is short of a drum's next mode.
-pub(super) const RANGE: Range<f64> = 0.944..1.374;
+/// Where the partial is sought, as ratios to its settled pitch: from a semitone flat to six
+/// sharp, which is short of a drum's next mode.
+pub(super) const RANGE: Range<f64> = 0.944..1.415;
 
 /// The window that parts a partial from the next mode, a fifth above, is this many cycles long.
 const FEWEST_CYCLES: f64 = 4.0;
@@ -19,6 +21,47 @@ const PADDING: usize = 4;
 
 /// A peak 30 dB under another could be a side lobe of the window.
 const FAINTEST_SHARE: f32 = 1e-3;
+
+/// A contour is read in the spans between these times, which widen as the glide slows.
+const EDGES_SECONDS: [f64; 14] = [
+    0.0, 0.03, 0.06, 0.1, 0.15, 0.21, 0.28, 0.37, 0.48, 0.62, 0.8, 1.0, 1.3, 1.7,
+];
+
+/// It goes on while the hit is within 40 dB of its loudest.
+const FAINTEST_SPAN: f32 = 1e-4;
+
+/// The pitch at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GlidePoint {
+    /// The middle of the span.
+    pub seconds: f64,
+    /// The strongest partial's frequency then.
+    pub frequency_hz: f64,
+    /// How far that is above where it settles.
+    pub cents: f64,
+}
+
+/// The course of the partial that settles at `settled_hz`, for as long as the hit is loud.
+pub(super) fn contour(samples: &[f32], settled_hz: f64) -> Vec<GlidePoint> {
+    let edges = EDGES_SECONDS.map(samples_in);
+    let spans = Vec::from_iter(edges.windows(2).map(|pair| pair[0]..pair[1]));
+    let powers = Vec::from_iter(spans.iter().map(|span| {
+        let stretch = samples.get(span.clone()).unwrap_or(&[]);
+        (energy(stretch) / span.len() as f64) as f32
+    }));
+    let floor = FAINTEST_SPAN * peak(&powers);
+    let spans = &spans[..powers.iter().take_while(|&&power| power > floor).count()];
+    let tracked = spans.iter().zip(track(samples, settled_hz, spans));
+    let points = tracked.filter_map(|(span, frequency_hz)| {
+        frequency_hz.map(|frequency_hz| GlidePoint {
+            seconds: span.start.midpoint(span.end) as f64 / RATE_HZ,
+            frequency_hz,
+            cents: cents(frequency_hz, settled_hz),
+        })
+    });
+    points.collect()
+}
 
 /// The frequency in hertz, in each span of samples, of the partial that settles at `settled_hz`.
 ///

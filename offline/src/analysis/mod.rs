@@ -5,23 +5,28 @@
 
 pub mod bands;
 mod distance;
+pub mod drum;
 mod features;
 mod fir;
 pub mod glide;
 mod level;
 mod line;
 mod partials;
+pub mod plot;
 pub mod series;
 mod spectrum;
 pub mod timbre;
 
 pub use distance::{Distance, Term};
-pub use features::{Features, GlidePoint};
+pub use features::Features;
 pub use level::{energy, envelope, peak, power_db};
 pub use partials::{Partial, partials};
 pub use spectrum::strongest_partial_hz;
 
 use crate::recording::RATE_HZ;
+
+/// A fall of 60 dB, in nepers.
+const SIXTY_DB: f64 = 3.0 * std::f64::consts::LN_10;
 
 /// How far `hz` is above `reference_hz`, in hundredths of a semitone.
 pub fn cents(hz: f64, reference_hz: f64) -> f64 {

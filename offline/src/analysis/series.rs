@@ -1,5 +1,6 @@
 //! How the takes of one drum relate: which features move with loudness.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Features;
@@ -7,6 +8,9 @@ use super::line::{Line, Point};
 
 /// Two points always lie on a line, so a correlation needs three.
 pub const FEWEST_TAKES: usize = 3;
+
+/// Stereo files with equal peaks differ by up to this much once they are mixed to mono.
+const NORMALISED_SPREAD_DB: f64 = 2.0;
 
 /// How one feature moves with loudness.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -24,6 +28,8 @@ pub struct Trend {
     pub rank_correlation: f64,
     /// Pearson's: 1 or -1 if it does so in a straight line.
     pub linear_correlation: f64,
+    /// Spearman's against the order of the takes, for sets whose levels were normalised.
+    pub order_correlation: f64,
 }
 
 /// The trend of each feature that enough takes have, unless they are all equally loud.
@@ -34,6 +40,7 @@ pub fn trends(takes: &[&Features]) -> Vec<Trend> {
             .filter_map(|take| Some((take.loudness_db, read(take)?)));
         let (loudnesses, values): (Vec<f64>, Vec<f64>) = pairs.unzip();
         let straight = line(&loudnesses, &values).filter(|_| values.len() >= FEWEST_TAKES)?;
+        let order = Vec::from_iter((0..values.len()).map(|place| place as f64));
         Some(Trend {
             feature,
             unit,
@@ -41,6 +48,7 @@ pub fn trends(takes: &[&Features]) -> Vec<Trend> {
             slope_per_db: straight.slope,
             rank_correlation: line(&ranks(&loudnesses), &ranks(&values))?.correlation,
             linear_correlation: straight.correlation,
+            order_correlation: line(&order, &ranks(&values))?.correlation,
         })
     };
     let trends = [
@@ -55,6 +63,14 @@ pub fn trends(takes: &[&Features]) -> Vec<Trend> {
         trend("centroid", "Hz", |take| Some(take.timbre.centroid_hz)),
     ];
     trends.into_iter().flatten().collect()
+}
+
+/// Whether the takes all peak at about one level. Their loudness then says nothing of how hard they
+/// were struck, and often the reverse, since a hard hit has the sharper peak.
+pub fn look_normalised(takes: &[&Features]) -> bool {
+    let peaks = takes.iter().map(|take| take.peak_db).minmax().into_option();
+    takes.len() >= FEWEST_TAKES
+        && peaks.is_some_and(|(low, high)| high - low < NORMALISED_SPREAD_DB)
 }
 
 fn line(xs: &[f64], ys: &[f64]) -> Option<Line> {

@@ -64,7 +64,7 @@ impl Spectrum {
     }
 
     /// The bins in a band that have a neighbour on both sides.
-    fn inner_bins(&self, band_hz: &Range<f64>) -> Range<usize> {
+    pub fn inner_bins(&self, band_hz: &Range<f64>) -> Range<usize> {
         let bin = |hz: f64| ((hz / self.bin_hz).ceil() as usize).clamp(1, self.powers.len() - 1);
         bin(band_hz.start)..bin(band_hz.end)
     }

@@ -19,11 +19,15 @@ const RISE: f32 = 10.0;
 /// Whatever is 40 dB under the first hit is the room, and not a hit.
 const FAINTEST_HIT: f32 = 1e-4;
 
-/// A flat top has this many equal samples.
-const FLAT_SAMPLES: usize = 3;
+/// A flat top stays above this share of the extreme, which allows for filtering after the clipping.
+const TOP_SHARE: f32 = 0.96;
 
-/// The wave meets a flat top with a step of this share of the peak. A rounded crest has none.
-const CORNER_SHARE: f32 = 0.005;
+/// It has at least this many samples.
+const FLAT_SAMPLES: usize = 4;
+
+/// Its width times the slope at its corners is over this share of its height. For the crest of a
+/// sine of any frequency, that product is 0.16.
+const SQUARENESS: f32 = 0.6;
 
 /// Without the unchanging stretches at either end, which are silence at any offset.
 pub fn without_silence(samples: &[f32]) -> &[f32] {
@@ -74,14 +78,21 @@ pub fn next_hit(samples: &[f32], rate_hz: f64) -> Option<usize> {
 
 /// Whether the wave is cut off flat at its highest or its lowest.
 pub fn is_clipped(samples: &[f32]) -> bool {
-    let (lowest, highest) = samples.iter().fold((0.0, 0.0), |(low, high), &sample| {
-        (sample.min(low), sample.max(high))
-    });
-    let corner = CORNER_SHARE * highest.max(-lowest);
-    samples.windows(FLAT_SAMPLES + 1).any(|run| {
-        let top = run[1];
-        (top == lowest || top == highest)
-            && run[1..].iter().all(|&sample| sample == top)
-            && (top - run[0]).abs() > corner
+    [1.0, -1.0].into_iter().any(|sign: f32| {
+        let extreme = samples
+            .iter()
+            .fold(0.0, |most, sample| (sign * sample).max(most));
+        let step_into = |index: usize| (samples[index] - samples[index - 1]).abs();
+        let mut width = 0;
+        (1..samples.len()).any(|index| {
+            if sign * samples[index] > TOP_SHARE * extreme {
+                width += 1;
+                return false;
+            }
+            let width = std::mem::take(&mut width);
+            width >= FLAT_SAMPLES
+                && width as f32 * step_into(index).min(step_into(index - width))
+                    > SQUARENESS * extreme
+        })
     })
 }

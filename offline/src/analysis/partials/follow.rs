@@ -1,7 +1,7 @@
 //! One partial through time. Under a sliding window, a decaying tone keeps its exact frequency and
 //! decay, so the window need only be long enough to shut its neighbours out.
 
-use std::f64::consts::{LN_10, TAU};
+use std::f64::consts::TAU;
 
 use realfft::num_complex::Complex64;
 
@@ -9,7 +9,7 @@ use super::Partial;
 use super::find::Candidate;
 use crate::analysis::fir::{Decimated, dot, nuttall};
 use crate::analysis::line::{Line, Point, mean};
-use crate::analysis::power_db;
+use crate::analysis::{SIXTY_DB, power_db};
 
 /// The nearest neighbour lies this many bins away, just outside the window's main lobe.
 const NEIGHBOUR_BINS: f64 = 4.5;
@@ -41,8 +41,12 @@ const GONE: f64 = 1e-3;
 /// A tone that holds steady is given this.
 const LONGEST_T60_SECONDS: f64 = 60.0;
 
-/// A fall of 60 dB, in nepers.
-const SIXTY_DB: f64 = 3.0 * LN_10;
+/// A partial with a T60 of this many windows would have stood out in a longer one too. If it did
+/// not, it was a chance peak in noise.
+const MOST_T60_WINDOWS: f64 = 25.0;
+
+/// What grows by 3 dB, given here in nepers, is another partial gliding in.
+const MOST_GROWTH: f64 = 0.35;
 
 /// Measures a candidate, unless it proves to be no partial of its own.
 pub fn partial(signal: &Decimated, candidate: &Candidate, all: &[Candidate]) -> Option<Partial> {
@@ -79,7 +83,17 @@ pub fn partial(signal: &Decimated, candidate: &Candidate, all: &[Candidate]) -> 
         y: amplitudes[frame].max(GONE * top).ln(),
         weight: amplitudes[frame],
     })))?;
+    if decay.slope * (last - first) as f64 * hop_seconds > MOST_GROWTH {
+        return None;
+    }
     let decay_per_second = (-decay.slope).max(SIXTY_DB / LONGEST_T60_SECONDS);
+    let had_longer_window =
+        2.0 * candidate.window_seconds * signal.rate_hz < signal.samples.len() as f64;
+    if had_longer_window
+        && SIXTY_DB / decay_per_second > MOST_T60_WINDOWS * candidate.window_seconds
+    {
+        return None;
+    }
 
     // Any glide is over after the first third of the fall.
     let settled = first + (last - first) / 3;

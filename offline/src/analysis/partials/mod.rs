@@ -2,6 +2,7 @@
 
 mod find;
 mod follow;
+mod straighten;
 
 use std::cell::OnceCell;
 
@@ -47,6 +48,8 @@ impl Partial {
 /// The strongest partials, by rising frequency. Noise has few or none.
 pub fn partials(samples: &[f32]) -> Vec<Partial> {
     let samples = &samples[..samples.len().min(MOST_SAMPLES)];
+    let straightened = straighten::without_glide(samples);
+    let samples = straightened.as_deref().unwrap_or(samples);
     let candidates = find::candidates(samples);
     let ceiling_db = power_db(f64::from(peak(samples)).powi(2)) + HEADROOM_DB;
     let signals = TOPS_HZ.map(|top_hz| (top_hz, OnceCell::new()));

@@ -1,0 +1,8 @@
+//! The measurements, on signals whose answers are known.
+
+mod bands;
+mod distance;
+mod partials;
+mod pitch;
+mod recording;
+mod signals;
