@@ -17,6 +17,9 @@ const GLIDE_SECONDS: f64 = 0.8;
 const HOP_CENTS: f64 = 50.0;
 const ATTACK_SECONDS: f64 = 0.06;
 
+/// A pitch that never comes this near to the partial's belongs to its neighbour.
+const SETTLED_CENTS: f64 = 200.0;
+
 /// The whole hit's decay is timed over its first 40 dB.
 const TIMED_FALL: f32 = 1e-4;
 
@@ -92,7 +95,8 @@ fn clear_glide(samples: &[f32], partials: &[Partial]) -> Option<Vec<GlidePoint>>
     let hops = |pair: &[GlidePoint]| {
         pair[0].seconds > ATTACK_SECONDS && pair[1].cents - pair[0].cents > HOP_CENTS
     };
-    (!points.windows(2).any(hops)).then_some(points)
+    let settles = points.last()?.cents < SETTLED_CENTS;
+    (settles && !points.windows(2).any(hops)).then_some(points)
 }
 
 /// From a line through the envelope, which unlike a backward integral needs no tail.

@@ -78,7 +78,7 @@ fn a_noise_floor_and_a_cut_tail_change_little() {
 fn gliding_partials_are_given_once_where_they_settle() {
     let known = TOM.map(|it| partial(it.frequency_hz, it.level_db, 3.0 * it.t60_seconds));
     let found = partials(&ring_at(RATE_HZ, &known, 0.25, 3.0));
-    assert_recovered(&found, &known, 3.0, 0.05);
+    assert_recovered(&found, &known, 1.0, 0.03);
     let strong = found.iter().filter(|partial| partial.level_db > -40.0);
     assert_eq!(strong.count(), known.len(), "{found:?}");
 }

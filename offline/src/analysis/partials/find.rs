@@ -14,8 +14,9 @@ const HIGHEST_HZ: f64 = 20_000.0;
 /// Half the width of a peak, in bins. A side lobe has a higher point this near to it.
 const LOBE_BINS: f64 = 2.0;
 
-/// The floor under a peak is the lower quartile of this many bins on either side.
-const SURROUNDING_BINS: f64 = 24.0;
+/// The floor under a peak is the lower quartile of this many bins on either side: near ones,
+/// which follow the spectrum's shape, and then enough of them not to lie low by chance.
+const SURROUNDING_BINS: [f64; 2] = [24.0, 200.0];
 
 /// Noise passes its lower quartile by this much, 17 dB, in one bin of a million.
 const ABOVE_FLOOR: f32 = 50.0;
@@ -90,20 +91,21 @@ fn keep_strongest(candidates: &mut Vec<Candidate>) {
 fn peaks(samples: &[f32], window_seconds: f64) -> Vec<Candidate> {
     let spectrum = Spectrum::under_hann(samples, samples_in(window_seconds), RATE_HZ, 2);
     let powers = &spectrum.powers;
-    let [lobe, surroundings] = [LOBE_BINS, SURROUNDING_BINS]
-        .map(|bins| (bins / window_seconds / spectrum.bin_hz).round() as usize);
+    let padded = |bins: f64| (bins / window_seconds / spectrum.bin_hz).round() as usize;
     let stands_out = |&bin: &usize| {
         let power = powers[bin];
         let around = |reach| &powers[bin.saturating_sub(reach)..powers.len().min(bin + reach + 1)];
         let ends_slope = |other: &&f32| !(DIP * power..=power).contains(*other);
         let is_dip = |end: Option<&f32>| end.is_some_and(|&other| other < power);
-        peak(around(lobe)) <= power && {
-            let near = around(surroundings);
+        let is_above_floor = |bins: f64| {
+            let near = around(padded(bins));
             let floor = near.iter().filter(|&&other| other * ABOVE_FLOOR < power);
             4 * floor.count() >= near.len()
-                && is_dip(powers[..bin].iter().rev().find(ends_slope))
-                && is_dip(powers[bin..].iter().find(ends_slope))
-        }
+        };
+        peak(around(padded(LOBE_BINS))) <= power
+            && SURROUNDING_BINS.into_iter().all(is_above_floor)
+            && is_dip(powers[..bin].iter().rev().find(ends_slope))
+            && is_dip(powers[bin..].iter().find(ends_slope))
     };
     let band_hz = LOWEST_HZ.max(LOBE_BINS / window_seconds)..HIGHEST_HZ;
     let maxima = spectrum.maxima(&band_hz, FAINTEST_SHARE * peak(powers));

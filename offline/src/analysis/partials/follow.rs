@@ -7,6 +7,7 @@ use realfft::num_complex::Complex64;
 
 use super::Partial;
 use super::find::Candidate;
+use super::straighten::Steady;
 use crate::analysis::fir::{Decimated, dot, nuttall};
 use crate::analysis::line::{Line, Point, mean};
 use crate::analysis::{SIXTY_DB, power_db};
@@ -41,15 +42,16 @@ const GONE: f64 = 1e-3;
 /// A tone that holds steady is given this.
 const LONGEST_T60_SECONDS: f64 = 60.0;
 
-/// A partial with a T60 of this many windows would have stood out in a longer one too. If it did
-/// not, it was a chance peak in noise.
-const MOST_T60_WINDOWS: f64 = 25.0;
-
 /// What grows by 3 dB, given here in nepers, is another partial gliding in.
 const MOST_GROWTH: f64 = 0.35;
 
 /// Measures a candidate, unless it proves to be no partial of its own.
-pub fn partial(signal: &Decimated, candidate: &Candidate, all: &[Candidate]) -> Option<Partial> {
+pub fn partial(
+    signal: &Decimated,
+    candidate: &Candidate,
+    all: &[Candidate],
+    steady: &Steady,
+) -> Option<Partial> {
     let centre_hz = candidate.frequency_hz;
     let clear_hz = all
         .iter()
@@ -79,7 +81,8 @@ pub fn partial(signal: &Decimated, candidate: &Candidate, all: &[Candidate]) -> 
     // A steady tone may be loudest anywhere.
     let first = first.min(last / 2);
     let decay = Line::through(&Vec::from_iter((first..=last).map(|frame| Point {
-        x: frame as f64 * hop_seconds,
+        x: frame as f64 * hop_seconds
+            - steady.lag_seconds((frame * hop + length / 2) as f64 / signal.rate_hz),
         y: amplitudes[frame].max(GONE * top).ln(),
         weight: amplitudes[frame],
     })))?;
@@ -87,13 +90,6 @@ pub fn partial(signal: &Decimated, candidate: &Candidate, all: &[Candidate]) -> 
         return None;
     }
     let decay_per_second = (-decay.slope).max(SIXTY_DB / LONGEST_T60_SECONDS);
-    let had_longer_window =
-        2.0 * candidate.window_seconds * signal.rate_hz < signal.samples.len() as f64;
-    if had_longer_window
-        && SIXTY_DB / decay_per_second > MOST_T60_WINDOWS * candidate.window_seconds
-    {
-        return None;
-    }
 
     // Any glide is over after the first third of the fall.
     let settled = first + (last - first) / 3;

@@ -8,6 +8,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
+use self::straighten::Steady;
 use super::fir::Decimated;
 use super::{peak, power_db, samples_in};
 
@@ -48,8 +49,8 @@ impl Partial {
 /// The strongest partials, by rising frequency. Noise has few or none.
 pub fn partials(samples: &[f32]) -> Vec<Partial> {
     let samples = &samples[..samples.len().min(MOST_SAMPLES)];
-    let straightened = straighten::without_glide(samples);
-    let samples = straightened.as_deref().unwrap_or(samples);
+    let steady = straighten::without_glide(samples).unwrap_or_else(|| Steady::from(samples));
+    let samples = &steady.samples;
     let candidates = find::candidates(samples);
     let ceiling_db = power_db(f64::from(peak(samples)).powi(2)) + HEADROOM_DB;
     let signals = TOPS_HZ.map(|top_hz| (top_hz, OnceCell::new()));
@@ -57,7 +58,7 @@ pub fn partials(samples: &[f32]) -> Vec<Partial> {
         let mut fitting = signals.iter();
         let (top_hz, signal) = fitting.find(|(top_hz, _)| candidate.frequency_hz < *top_hz)?;
         let signal = signal.get_or_init(|| Decimated::new(samples, *top_hz));
-        follow::partial(signal, candidate, &candidates)
+        follow::partial(signal, candidate, &candidates, &steady)
     });
     let mut partials = Vec::from_iter(followed.filter(|partial| partial.level_db < ceiling_db));
     partials.sort_by(|a, b| b.energy_db().total_cmp(&a.energy_db()));

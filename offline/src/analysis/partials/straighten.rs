@@ -26,8 +26,32 @@ const ASYMPTOTE: f64 = 0.9999;
 const JUDGED_RATIO: f64 = 6.0;
 const JUDGED_SAMPLES: usize = samples_in(0.68);
 
+/// A hit that does not glide, or no longer does.
+pub struct Steady {
+    pub samples: Vec<f32>,
+    /// How many samples late each one is, for as long as the hit was slowed.
+    lags: Vec<f32>,
+}
+
+impl Steady {
+    /// How much later a moment comes than it did in the hit itself, where decays are timed.
+    pub fn lag_seconds(&self, seconds: f64) -> f64 {
+        let lag = self.lags.get(samples_in(seconds)).or(self.lags.last());
+        lag.map_or(0.0, |&lag| f64::from(lag) / RATE_HZ)
+    }
+}
+
+impl From<&[f32]> for Steady {
+    fn from(samples: &[f32]) -> Self {
+        Self {
+            samples: samples.to_vec(),
+            lags: Vec::new(),
+        }
+    }
+}
+
 /// The hit at a steady pitch, if it glides and its other partials are the sharper for it.
-pub fn without_glide(samples: &[f32]) -> Option<Vec<f32>> {
+pub fn without_glide(samples: &[f32]) -> Option<Steady> {
     let rough = falling(glide::contour(
         samples,
         FIRST_GUESS * strongest_partial_hz(samples),
@@ -42,7 +66,7 @@ pub fn without_glide(samples: &[f32]) -> Option<Vec<f32>> {
         return None;
     }
     let steady = slowed(samples, &points, settled_hz);
-    (sharpness(&steady, settled_hz) > sharpness(samples, settled_hz)).then_some(steady)
+    (sharpness(&steady.samples, settled_hz) > sharpness(samples, settled_hz)).then_some(steady)
 }
 
 /// From its highest point on, with every rise flattened.
@@ -58,14 +82,15 @@ fn falling(mut points: Vec<GlidePoint>) -> Vec<GlidePoint> {
     points
 }
 
-fn slowed(samples: &[f32], mut points: &[GlidePoint], settled_hz: f64) -> Vec<f32> {
-    let (mut steady, mut place) = (Vec::with_capacity(samples.len()), 1.0);
+fn slowed(samples: &[f32], mut points: &[GlidePoint], settled_hz: f64) -> Steady {
+    let (mut steady, mut lags, mut place) = (Vec::new(), Vec::new(), 1.0);
     while let ([from, to, ..], Some(&[a, b, c, d])) =
         (points, samples.get(place as usize - 1..place as usize + 3))
     {
         // A Catmull-Rom spline.
         let t = (place - f64::from(place as u32)) as f32;
         let cubic = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
+        lags.push((steady.len() as f64 - place) as f32);
         steady.push(b + 0.5 * t * (c - a + t * cubic));
         let along = (place / RATE_HZ - from.seconds) / (to.seconds - from.seconds);
         // A glide falls exponentially. Straight lines would leave a ripple, heard as side bands.
@@ -77,7 +102,10 @@ fn slowed(samples: &[f32], mut points: &[GlidePoint], settled_hz: f64) -> Vec<f3
     }
     // Skipping the fraction of a sample here is far under a cent.
     steady.extend(&samples[place as usize..]);
-    steady
+    Steady {
+        samples: steady,
+        lags,
+    }
 }
 
 /// The fewer bins that hold the energy of the higher modes, the greater.
