@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::line::mean;
 use super::timbre::{RANGE_DB, Timbre};
-use super::{Features, Partial, cents};
+use super::{Features, Partial, bands, cents};
 
 /// Partials further apart than a semitone are different partials.
 const MATCH_CENTS: f64 = 100.0;
@@ -65,6 +65,15 @@ impl Distance {
             shortened.map_or_else(|| hit.timbre.clone(), Timbre::of)
         });
 
+        let bandwidth_hz = reference.bandwidth_hz.min(candidate.bandwidth_hz);
+        let shared = bands::CENTRES_HZ.partition_point(|&hz| hz < bandwidth_hz);
+        let cells = |hit: &Timbre| {
+            hit.bands_db
+                .each_ref()
+                .map(|bands| &bands[..shared])
+                .concat()
+        };
+
         let pairs = pair(reference, candidate);
         let over_pairs = |difference: &dyn Fn(&Partial, &Partial) -> f64| {
             rms(pairs.iter().map(|&[ours, theirs]| {
@@ -91,7 +100,7 @@ impl Distance {
                 .map(|log_ratio| 100.0 * log_ratio.exp_m1()),
             missed_partials_percent: missed,
             invented_partials_percent: invented,
-            bands_db: audible_db(a.bands_db.as_flattened(), b.bands_db.as_flattened()),
+            bands_db: audible_db(&cells(&a), &cells(&b)),
             envelope_db: audible_db(&a.envelope_db, &b.envelope_db),
             glide_cents: rms(glides),
             attack_balance_db: (a.attack_balance_db - b.attack_balance_db).abs(),

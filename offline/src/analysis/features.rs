@@ -35,6 +35,8 @@ pub struct Features {
     pub seconds: f64,
     /// Whether it ends before it has died away.
     pub is_cut_short: bool,
+    /// Above this, its sample rate left nothing to measure.
+    pub bandwidth_hz: f64,
     /// The largest sample, relative to full scale.
     pub peak_db: f64,
     /// The mean power of the first second, relative to full scale.
@@ -67,6 +69,7 @@ impl Features {
         Self {
             seconds: samples.len() as f64 / RATE_HZ,
             is_cut_short: recording.is_cut_short(),
+            bandwidth_hz: recording.bandwidth_hz,
             peak_db: power_db(f64::from(recording.peak).powi(2)),
             loudness_db: power_db(energy(&first_second) / timbre::SAMPLES as f64),
             attack_seconds: samples.iter().position(is_peak).unwrap_or(0) as f64 / RATE_HZ,

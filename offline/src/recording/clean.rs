@@ -1,4 +1,6 @@
-//! Telling a hit from what surrounds it: silence, an offset, the next hit and clipping.
+//! Telling a hit from what surrounds it: silence, an offset, the next hit, noise and clipping.
+
+use std::ops::Range;
 
 use crate::analysis::{envelope, peak};
 
@@ -18,6 +20,19 @@ const RISE: f32 = 10.0;
 
 /// Whatever is 40 dB under the first hit is the room, and not a hit.
 const FAINTEST_HIT: f32 = 1e-4;
+
+/// The step in which noise is sought, and the fewest steps in which it shows that it is steady.
+const NOISE_FRAME_SECONDS: f64 = 0.025;
+const FEWEST_NOISE_FRAMES: usize = 4;
+
+/// Noise holds its power to half a decibel from one fifth of the file to the next.
+const STEADY: Range<f32> = 0.89..1.12;
+
+/// Noise 60 dB down does no harm, and what is within 30 dB may be a long ring.
+const NOISE_SHARE: Range<f32> = 1e-6..1e-3;
+
+/// Above this many times the noise's power, the hit's level is right to about a decibel.
+const ABOVE_NOISE: f32 = 4.0;
 
 /// A flat top stays above this share of the extreme, which allows for filtering after the clipping.
 const TOP_SHARE: f32 = 0.96;
@@ -74,6 +89,23 @@ pub fn next_hit(samples: &[f32], rate_hz: f64) -> Option<usize> {
         place.map(|place| (place + HISTORY_FRAMES) * frame)
     });
     rises.min()
+}
+
+/// The length of a hit that sinks into steady noise or hum while it could still be heard.
+pub fn above_noise(samples: &[f32], rate_hz: f64) -> Option<usize> {
+    let frame = (NOISE_FRAME_SECONDS * rate_hz) as usize;
+    let powers = envelope(&samples[..samples.len() / frame * frame], frame);
+    let mut fifths = powers
+        .rchunks((powers.len() / 5).max(FEWEST_NOISE_FRAMES))
+        .map(|frames| frames.iter().sum::<f32>() / frames.len() as f32);
+    let (floor, before) = (fifths.next()?, fifths.next()?);
+    if !(STEADY.contains(&(before / floor)) && NOISE_SHARE.contains(&(floor / peak(&powers)))) {
+        return None;
+    }
+    let last = powers
+        .iter()
+        .rposition(|&power| power > ABOVE_NOISE * floor)?;
+    Some((last + 1) * frame)
 }
 
 /// Whether the wave is cut off flat at its highest or its lowest.

@@ -27,6 +27,9 @@ const LEAD_SAMPLES: usize = 24;
 /// What is resampled ahead of that moment, so that the filter sees the whole attack.
 const MARGIN_SECONDS: f64 = 0.005;
 
+/// Converters and resamplers are flat up to about this share of their rate.
+const USABLE_SHARE: f64 = 0.45;
+
 /// A peak under -100 dBFS is dither.
 const SILENT_PEAK: f32 = 1e-5;
 
@@ -66,10 +69,12 @@ pub enum AudioError {
 /// One hit in mono at [`RATE_HZ`], at its own level and with no offset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recording {
-    /// From half a millisecond before the hit to its end, or to just before the next hit.
+    /// From half a millisecond before the hit to its end, the next hit or the noise floor.
     pub samples: Vec<f32>,
     /// The largest magnitude among the samples.
     pub peak: f32,
+    /// Above this, the rate that it came at left nothing to measure.
+    pub bandwidth_hz: f64,
     /// Whether the waveform has flat tops.
     pub is_clipped: bool,
     /// The level of its end, relative to its loudest.
@@ -106,6 +111,9 @@ impl Recording {
             hit = clean::without_silence(&sound[..start + length]).to_vec();
             clean::remove_offset(&mut hit);
         }
+        if let Some(length) = clean::above_noise(&hit[start..], rate_hz) {
+            hit.truncate(start + length);
+        }
         let is_clipped = clean::is_clipped(&hit);
         let margin = (MARGIN_SECONDS * rate_hz) as usize;
         let hit = resampled(with_lead(&hit, margin), rate_hz);
@@ -115,6 +123,7 @@ impl Recording {
         }
         Ok(Self {
             peak: peak(&samples),
+            bandwidth_hz: USABLE_SHARE * rate_hz.min(RATE_HZ),
             is_clipped,
             ending_db: ending_db(&samples),
             next_hit_seconds: next_hit.map(|length| length as f64 / rate_hz),

@@ -1,7 +1,7 @@
 //! Each term of the distance answers to its own kind of difference, and takes relate as they should.
 
-use batterhead_offline::analysis::{Distance, Partial, series};
-use batterhead_offline::recording::RATE_HZ;
+use batterhead_offline::analysis::{Distance, Features, Partial, series};
+use batterhead_offline::recording::{RATE_HZ, Recording};
 
 use crate::signals::{TOM, assert_near, features, partial, ring, ring_at};
 
@@ -75,6 +75,17 @@ fn a_hit_that_was_cut_short_says_nothing_of_the_tail() {
             "{distance}"
         );
     }
+}
+
+#[test]
+fn a_low_sample_rate_says_nothing_of_the_bands_above_it() {
+    let bright = features(&ring(
+        &[&TOM[..], &[partial(13_000.0, -45.0, 1.0)]].concat(),
+        2.0,
+    ));
+    let dull = Recording::from_samples(&ring_at(22_050.0, &TOM, 0.0, 2.0), 22_050.0).unwrap();
+    assert!(Distance::between(&Features::of(&dull), &bright).bands_db < 0.5);
+    assert!(Distance::between(&features(&dull.samples), &bright).bands_db > 2.0);
 }
 
 #[test]

@@ -48,6 +48,19 @@ fn a_second_hit_is_left_out_even_on_a_drum_that_still_rings() {
 }
 
 #[test]
+fn a_hit_ends_where_it_sinks_into_noise() {
+    let hit = ring(&TOM, 3.0);
+    let noisy = hit
+        .iter()
+        .zip(noise())
+        .map(|(sample, noise)| sample + 3e-3 * noise);
+    let noisy = features(&Vec::from_iter(noisy));
+    assert!(noisy.is_cut_short);
+    assert_near(noisy.seconds, 0.8, 0.05);
+    assert!(Distance::between(&features(&hit), &noisy).envelope_db < 0.5);
+}
+
+#[test]
 fn no_model_is_taken_for_two_hits() {
     for model in Model::all() {
         let hit = TimedHit {
