@@ -16,7 +16,10 @@ const MOST_MODES: usize = 30;
 const SHOWN_FUNDAMENTAL_HZ: f64 = 2.2;
 
 /// Decay is shown this many times slower than it is.
-const DECAY_SLOWING: f64 = 7.0;
+const DECAY_SLOWING: f64 = 12.0;
+
+/// Once the modes are out of step their sum is far below the dent's, and would hardly be seen.
+const SWING_GAIN: f64 = 2.2;
 
 /// The picture comes to rest after this long, however long the drum rings.
 pub const MOTION_SECONDS: f64 = 2.5;
@@ -82,7 +85,7 @@ impl HeadMotion {
     pub fn heights_at(&self, seconds: f64) -> Vec<f32> {
         let slowing = SHOWN_FUNDAMENTAL_HZ / self.modes.first().map_or(1.0, |mode| mode.hz);
         self.sum(|mode| {
-            let swing = (TAU * mode.hz * slowing * seconds).sin();
+            let swing = SWING_GAIN * (TAU * mode.hz * slowing * seconds).sin();
             swing * (-mode.decay_per_second * seconds / DECAY_SLOWING).exp()
         })
     }

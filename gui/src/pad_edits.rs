@@ -107,6 +107,8 @@ pub fn randomise(sound: &mut Sound, random: &mut fastrand::Rng) {
     for (index, knob) in model.knobs().iter().enumerate() {
         let travel = match knob.role {
             None => continue,
+            // What the drum does without, such as wires on a tom, stays off.
+            Some(_) if untouched[index] == 0.0 && knob.min == 0.0 => 0.0,
             Some(Role::Tune) => tuning,
             // Real heads are tuned within a third of each other.
             Some(Role::ResoTune) => tuning + draw(0.12),

@@ -17,7 +17,7 @@ use crate::widgets::{card, heading, text, well};
 const METRES_PER_INCH: f64 = 0.0254;
 
 /// The height, in the picture's own scale, at which a head at rest shows where a hit would go.
-const DENT_AT_REST: f32 = 0.4;
+const DENT_AT_REST: f32 = 0.55;
 
 /// The last part of the motion, in which it gives way to the picture at rest.
 const SETTLING_SECONDS: f64 = 0.6;

@@ -96,7 +96,10 @@ impl KnobPanel {
         }
         for (&index, mut cell) in run.knobs.iter().zip(inside.grid(run.knobs.len(), 1, 0.0)) {
             if self.is_roomy() {
-                let help = cell.cut_bottom(56.0, 10.0).shrink2(vec2(8.0, 0.0));
+                let is_narrow = cell.width() < ROOMY_KNOB_WIDTH - 1.0;
+                let help = cell
+                    .cut_bottom(if is_narrow { 70.0 } else { 56.0 }, 10.0)
+                    .shrink2(vec2(8.0, 0.0));
                 let words = self.model.knobs()[index].help;
                 paragraph(ui, help, Align::Center, words, theme::regular(11.0), DIM);
             }

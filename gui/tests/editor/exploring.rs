@@ -75,6 +75,7 @@ fn a_random_drum_is_always_a_new_drum_of_a_usual_pitch_and_level() {
         assert!(sound != before && (0.05..5.0).contains(&level), "{level}");
         assert!((65.0..400.0).contains(&sound.pitch_hz().unwrap()));
     }
+    assert_eq!(rig.value(control(TOM, Role::Muffle)), 0.0);
     assert_eq!(rig.pad(HAT), kit().pads[HAT]);
 }
 
