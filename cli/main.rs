@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod compare;
+mod fit;
 mod hit;
 mod list;
 mod options;
@@ -36,6 +37,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Give the distance between two hits, term by term
     Compare(compare::Arguments),
+    /// Turn recordings of a drum into a playable drum
+    Fit(fit::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
     };
     // A reader such as `head` may stop listening, which is no failure.
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

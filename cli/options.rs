@@ -10,6 +10,7 @@ use batterhead_dsp::model::Model;
 use batterhead_offline::files;
 use batterhead_offline::wav::{Depth, Format};
 use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// The rate of anything that has none of its own.
 pub const USUAL_RATE_HZ: u32 = 48_000;
@@ -185,4 +186,10 @@ pub fn parse_velocity(text: &str) -> Result<f64, &'static str> {
 /// An amplitude as a level.
 pub fn decibels(amplitude: f32) -> f32 {
     20.0 * amplitude.log10()
+}
+
+/// A bar on standard error, which is drawn only on a terminal.
+pub fn progress_bar(length: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3} %, {eta} left")?;
+    Ok(ProgressBar::new(length).with_style(style))
 }

@@ -10,7 +10,6 @@ use batterhead_dsp::kit::{NoteMap, factory};
 use batterhead_offline::render::{Export, Outcome, Survey};
 use batterhead_offline::song::Song;
 use clap::{Args, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::options::{self, Assignment, Output, USUAL_RATE_HZ};
 
@@ -117,9 +116,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .iter()
         .for_each(|reason| eprintln!("note: {reason}"));
 
-    let bar = ProgressBar::new(survey.last_sample).with_style(ProgressStyle::with_template(
-        "{wide_bar} {percent:>3} %, {eta} left",
-    )?);
+    let bar = options::progress_bar(survey.last_sample)?;
     let (start, mut next_look) = (Instant::now(), 0);
     let outcome = export.write(&survey, |frames| {
         if frames >= next_look {

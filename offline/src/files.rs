@@ -70,6 +70,11 @@ pub fn keep_apart(output: &Path, other: &Path, role: &'static str) -> Result<(),
     }
 }
 
+/// Finds out, before long work, whether its result could be saved at `path`. Nothing is changed.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    create(path)?.discard().about(path)
+}
+
 /// The whole of a file, unless it is over the limit.
 pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();

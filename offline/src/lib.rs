@@ -4,6 +4,7 @@ pub mod analysis;
 mod error;
 pub mod files;
 pub mod one_shots;
+pub mod fit;
 pub mod recording;
 pub mod render;
 pub mod song;

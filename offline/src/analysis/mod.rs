@@ -21,6 +21,7 @@ pub use distance::{Distance, Term};
 pub use features::Features;
 pub use level::{energy, envelope, peak, power_db};
 pub use partials::{Partial, partials};
+pub(crate) use spectrum::Spectrum;
 pub use spectrum::strongest_partial_hz;
 
 use crate::recording::RATE_HZ;
@@ -34,6 +35,6 @@ pub fn cents(hz: f64, reference_hz: f64) -> f64 {
 }
 
 /// The number of samples in a time.
-const fn samples_in(seconds: f64) -> usize {
+pub(crate) const fn samples_in(seconds: f64) -> usize {
     (seconds * RATE_HZ).round() as usize
 }

@@ -1,0 +1,194 @@
+//! `batterhead fit`.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use batterhead_dsp::bare;
+use batterhead_dsp::kit::{Pad, Preset, Sound};
+use batterhead_dsp::model::Model;
+use batterhead_dsp::physical::TimedHit;
+use batterhead_offline::analysis::{Distance, Features};
+use batterhead_offline::files;
+use batterhead_offline::fit::{self, FitError, Fitted, Options, Progress};
+use batterhead_offline::recording::{RATE_HZ, Recording};
+use batterhead_offline::wav::{self, Depth, Format};
+use clap::Args;
+use clap::builder::BoolishValueParser;
+
+use crate::options::{self, USUAL_RATE_HZ};
+
+const METRES_PER_INCH: f64 = 0.0254;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// One hit, or several strengths of one drum
+    #[arg(value_name = "RECORDING", required = true)]
+    recordings: Vec<PathBuf>,
+    /// The model to fit, or `auto` for the one that comes closest
+    #[arg(long, value_name = "MODEL", default_value = "physical", value_parser = parse_model)]
+    model: Choice,
+    /// The drum's diameter, if it is known: in metres, or as `14in` or `36cm`
+    #[arg(long, value_name = "LENGTH", value_parser = |text: &str| parse_length(text, fit::DIAMETERS_M))]
+    size: Option<f64>,
+    /// Its depth, likewise
+    #[arg(long, value_name = "LENGTH", value_parser = |text: &str| parse_length(text, fit::DEPTHS_M))]
+    depth: Option<f64>,
+    /// Whether it has snare wires [default: as it sounds]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    wires: Option<bool>,
+    /// The drum document or, for another model, the pad file to write
+    #[arg(short, long, value_name = "OUT.json")]
+    output: PathBuf,
+    /// Also write what `batterhead hit OUT.json` gives
+    #[arg(long, value_name = "OUT.wav")]
+    audio: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Auto,
+    Only(Model),
+}
+
+fn parse_model(text: &str) -> Result<Choice, String> {
+    if text.trim().eq_ignore_ascii_case("auto") {
+        return Ok(Choice::Auto);
+    }
+    text.parse()
+        .map(Choice::Only)
+        .map_err(|error| format!("{error}, or auto"))
+}
+
+fn parse_length(text: &str, allowed_m: RangeInclusive<f64>) -> Result<f64, String> {
+    let units = [
+        ("in", METRES_PER_INCH),
+        ("\"", METRES_PER_INCH),
+        ("cm", 0.01),
+        ("m", 1.0),
+        ("", 1.0),
+    ];
+    let in_unit = |(unit, metres): (&str, f64)| {
+        Some(text.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * metres)
+    };
+    let length_m = units
+        .into_iter()
+        .find_map(in_unit)
+        .filter(|length_m| allowed_m.contains(length_m));
+    length_m.ok_or_else(|| {
+        format!(
+            "it must be from {} to {} m; for inches write 14in",
+            allowed_m.start(),
+            allowed_m.end()
+        )
+    })
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments {
+        recordings,
+        output,
+        audio,
+        ..
+    } = arguments;
+    let options = Options {
+        model: match arguments.model {
+            Choice::Auto => None,
+            Choice::Only(model) => Some(model),
+        },
+        diameter_m: arguments.size,
+        depth_m: arguments.depth,
+        wires: arguments.wires,
+    };
+    let pinned = options.diameter_m.or(options.depth_m).is_some() || options.wires.is_some();
+    if pinned && matches!(options.model, Some(Model::Machine(_))) {
+        bail!("--size, --depth and --wires are for the physical drum only");
+    }
+    if recordings.len() > fit::MOST_TAKES {
+        bail!(FitError::Takes(recordings.len()));
+    }
+    for written in [output].into_iter().chain(audio) {
+        recordings
+            .iter()
+            .try_for_each(|recording| files::keep_apart(written, recording, "a recording"))?;
+        files::check_writable(written)?;
+    }
+    audio
+        .iter()
+        .try_for_each(|audio| files::keep_apart(audio, output, "the fitted sound"))?;
+    let takes: Vec<Recording> = recordings
+        .iter()
+        .map(|path| Recording::read(path))
+        .collect::<Result<_, _>>()?;
+
+    let Fitted {
+        sound,
+        start,
+        velocities,
+    } = fit_with_a_bar(&takes, &options)?;
+    let preset = match sound.exported() {
+        Some(drum) => Preset::Drum(Box::new(drum)),
+        None => Preset::Pad(Box::new(Pad::new(sound.clone()))),
+    };
+    files::save_preset(output, &preset)?;
+    if let Some(audio) = audio {
+        let format = Format {
+            sample_rate_hz: USUAL_RATE_HZ,
+            depth: Depth::Float32,
+        };
+        wav::write_mono(audio, format, &hit(&sound, 1.0)?)?;
+    }
+
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}: {}", output.display(), sound.model().id())?;
+    for ((path, take), velocity) in recordings.iter().zip(&takes).zip(velocities) {
+        let recorded = Features::of(take);
+        let terms = |sound| -> Result<_> {
+            let played = Recording::from_samples(&hit(sound, velocity)?, RATE_HZ)?;
+            Ok(Distance::between(&recorded, &Features::of(&played)).terms())
+        };
+        writeln!(
+            out,
+            "\n{}, at velocity {velocity:.2}\n{:24}{:>8}{:>8}",
+            path.display(),
+            "distance",
+            "before",
+            "after"
+        )?;
+        for (before, after) in terms(&start)?.into_iter().zip(terms(&sound)?) {
+            let [was, is] = [before.value, after.value]
+                .map(|value| value.map_or("-".into(), |value| format!("{value:.1}")));
+            writeln!(out, "{:24}{was:>8}{is:>8} {}", after.name, after.unit)?;
+        }
+    }
+    Ok(())
+}
+
+fn hit(sound: &Sound, velocity: f64) -> Result<Vec<f32>> {
+    Ok(bare::render(
+        sound,
+        RATE_HZ,
+        &[TimedHit {
+            sample: 0,
+            velocity,
+        }],
+        None,
+    )?)
+}
+
+fn fit_with_a_bar(takes: &[Recording], options: &Options) -> Result<Fitted> {
+    const TICKS: u64 = 1000;
+    let (progress, bar) = (Progress::default(), options::progress_bar(TICKS)?);
+    let outcome = std::thread::scope(|scope| {
+        let worker = scope.spawn(|| fit::fit(takes, options, &progress));
+        while !worker.is_finished() {
+            bar.set_position((progress.fraction() * TICKS as f32) as u64);
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        worker.join()
+    });
+    bar.finish_and_clear();
+    Ok(outcome.map_err(|_| anyhow!("the fit failed"))??)
+}

@@ -1,0 +1,183 @@
+//! Fits the physical drum: the dials around its start, and the order in which they are turned.
+
+use batterhead_dsp::kit::Sound;
+use batterhead_dsp::physical::Document;
+use batterhead_dsp::physical::document::{Additions, Octaves};
+
+use super::dials::{Dial, Dials, Stage};
+use super::search::Search;
+use super::target::{self, Target};
+use super::{Candidate, Options, Progress, start};
+use crate::analysis::peak;
+
+/// How many settings each stage tries.
+const STAGES: [(Stage, usize); 3] = [
+    (Stage::Outline, 200),
+    (Stage::Colour, 600),
+    (Stage::Detail, 1400),
+];
+pub const RENDERS: usize = STAGES[0].1 + STAGES[1].1 + STAGES[2].1;
+/// A full stroke peaks here.
+const PEAK: f64 = 0.8;
+/// Enough to hold a cent.
+const DIGITS: usize = 5;
+
+const fn dial(stage: Stage, step: f64, reach: f64, pull: f64) -> Dial {
+    Dial {
+        stage,
+        step,
+        reach,
+        pull,
+    }
+}
+
+/// Ratios, in octaves.
+const TENSION: Dial = dial(Stage::Outline, 0.012, 60.0, 0.1);
+const FAR_TENSION: Dial = dial(Stage::Colour, 0.04, 30.0, 0.15);
+const AIR: Dial = dial(Stage::Colour, 0.15, 14.0, 0.3);
+const LOSS: Dial = dial(Stage::Outline, 0.15, 30.0, 0.1);
+const STRETCH: Dial = dial(Stage::Outline, 0.15, 30.0, 0.1);
+const TIP: Dial = dial(Stage::Outline, 0.6, 14.0, 0.4);
+const MALLET: Dial = dial(Stage::Outline, 0.15, 14.0, 0.3);
+const HIGHPASS: Dial = dial(Stage::Outline, 0.2, 14.0, 0.2);
+const DECAYS: Dial = dial(Stage::Colour, 0.15, 22.0, 0.2);
+const MODE_PITCH: Dial = dial(Stage::Detail, 0.008, 25.0, 0.2);
+const MODE_DECAY: Dial = dial(Stage::Detail, 0.15, 20.0, 0.25);
+/// Offsets, in decibels or in the field's own unit.
+const LEVEL: Dial = dial(Stage::Outline, 1.5, 25.0, 0.05);
+const LEVELS: Dial = dial(Stage::Colour, 1.5, 20.0, 0.12);
+const MODE_LEVEL: Dial = dial(Stage::Detail, 1.5, 14.0, 0.3);
+const FAR_LEVEL: Dial = dial(Stage::Colour, 0.1, 25.0, 0.2);
+const STRIKE_RADIUS: Dial = dial(Stage::Outline, 0.03, 6.0, 0.4);
+const WIRE_TENSION: Dial = dial(Stage::Colour, 0.1, 3.0, 0.5);
+/// How strongly a curve is kept straight.
+const SMOOTHNESS: f64 = 0.25;
+
+fn add(curve: &mut Octaves, common_db: f64, offsets_db: [f64; Octaves::COUNT]) {
+    curve
+        .0
+        .iter_mut()
+        .zip(offsets_db)
+        .for_each(|(level, offset)| *level += common_db + offset);
+}
+
+fn scale(curve: &mut Octaves, octaves: [f64; Octaves::COUNT]) {
+    curve
+        .0
+        .iter_mut()
+        .zip(octaves)
+        .for_each(|(value, octaves)| *value *= octaves.exp2());
+}
+
+fn turn(start: &Document, dials: &mut Dials<'_>) -> Document {
+    let mut drum = start.clone();
+    let [tension, flat_loss, rising_loss, stretch] =
+        [TENSION, LOSS, LOSS, STRETCH].map(|dial| dials.ratio(1.0, dial));
+    for head in [&mut drum.batter, &mut drum.resonant] {
+        head.tension_n_per_m *= tension;
+        head.loss0_per_second *= flat_loss;
+        head.loss1_m_per_second *= rising_loss;
+    }
+    drum.nonlinearity.batter_tension_coefficient_n_per_m3 *= stretch;
+    drum.nonlinearity.resonant_tension_coefficient_n_per_m3 *= stretch;
+    // A heavier stick is swung more slowly, so that the stroke keeps its energy.
+    let weight = dials.ratio(1.0, MALLET);
+    drum.strike.mallet_mass_kg *= weight;
+    drum.strike.velocity_m_per_s /= weight.sqrt();
+    drum.strike.radius01 = dials.offset(drum.strike.radius01, STRIKE_RADIUS);
+    for (field, dial) in [
+        (&mut drum.resonant.tension_n_per_m, FAR_TENSION),
+        (&mut drum.resonant.loss0_per_second, DECAYS),
+        (&mut drum.cavity.stiffness_scale, AIR),
+        (&mut drum.strike.contact.stiffness_n_per_m_alpha, TIP),
+        (&mut drum.pickup.highpass_hz, HIGHPASS),
+    ] {
+        *field = dials.ratio(*field, dial);
+    }
+    if let Some(additions) = &mut drum.batterhead {
+        turn_additions(additions, dials);
+    }
+    drum.repair();
+    drum
+}
+
+fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
+    if let Some(wide) = &mut additions.wide_band {
+        wide.edge_level *= 10_f64.powf(dials.offset(0.0, LEVEL) / 20.0);
+        wide.resonant_level = dials.offset(wide.resonant_level, FAR_LEVEL);
+        add(&mut wide.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
+        scale(&mut wide.decay_scale, dials.curve(DECAYS, SMOOTHNESS));
+        for mode in &mut wide.mode_corrections {
+            mode.frequency_ratio = dials.ratio(mode.frequency_ratio, MODE_PITCH);
+            mode.level_db = dials.offset(mode.level_db, MODE_LEVEL);
+            mode.decay_scale = dials.ratio(mode.decay_scale, MODE_DECAY);
+        }
+    }
+    if let Some(shell) = &mut additions.shell {
+        add(
+            &mut shell.level_db,
+            dials.offset(0.0, LEVEL),
+            dials.curve(LEVELS, SMOOTHNESS),
+        );
+        scale(
+            &mut shell.decay_per_second,
+            dials.curve(
+                Dial {
+                    reach: 12.0,
+                    ..DECAYS
+                },
+                SMOOTHNESS,
+            ),
+        );
+    }
+    if let Some(wires) = &mut additions.wires {
+        wires.tension01 = dials.offset(wires.tension01, WIRE_TENSION);
+        add(
+            &mut wires.level_db,
+            dials.offset(0.0, LEVEL),
+            dials.curve(LEVELS, SMOOTHNESS),
+        );
+    }
+}
+
+/// Sets the level, and rounds the numbers to what a person would want to read.
+fn finish(sound: &mut Sound) {
+    let Some(mut drum) = sound.exported() else {
+        return;
+    };
+    let gain = PEAK / f64::from(peak(&target::render(sound, 1.0)));
+    drum.pickup.output_gain *= gain;
+    if let Some(additions) = &mut drum.batterhead {
+        additions.rim_level_db = -20.0 * gain.log10();
+    }
+    drum.for_each_field(|field| {
+        *field.value = format!("{:.*e}", DIGITS - 1, field.value)
+            .parse()
+            .unwrap_or(*field.value)
+    });
+    drum.repair();
+    *sound = Sound::imported(drum);
+}
+
+pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candidate {
+    let velocities = target::velocities(targets);
+    let hardest = velocities
+        .iter()
+        .position(|&velocity| velocity == 1.0)
+        .unwrap_or(0);
+    let start = start::drum(&targets[hardest], options);
+    let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, dials));
+    let search = Search {
+        build,
+        targets,
+        velocities,
+        progress,
+    };
+    let mut turns = search.unturned();
+    for (stage, tries) in STAGES {
+        search.improve(&mut turns, stage, tries);
+    }
+    let mut candidate = search.candidate(&[], &turns);
+    finish(&mut candidate.fitted.sound);
+    candidate
+}

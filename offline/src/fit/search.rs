@@ -1,0 +1,217 @@
+//! Least squares over dials, by Levenberg–Marquardt with slopes taken on all cores.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use batterhead_dsp::kit::Sound;
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::storage::Owned;
+use nalgebra::{DMatrix, DVector, Dyn};
+use rayon::prelude::*;
+
+use super::dials::{Dial, Dials, Stage};
+use super::target::Target;
+use super::{Candidate, Fitted, Progress};
+
+/// How far the first move of a round may go, in steps of all dials together.
+const FIRST_REACH: f64 = 12.0;
+/// A round ends when a move gains less than this share of the cost.
+const LEAST_GAIN: f64 = 3e-3;
+/// How much a softer take counts beside the hardest, which is what a drum is mostly played as.
+const SOFTER_WEIGHT: f64 = 0.45;
+const VELOCITY: Dial = Dial {
+    stage: Stage::Outline,
+    step: 0.25,
+    reach: 12.0,
+    pull: 0.3,
+};
+
+/// A family of sounds, and the takes that one of them should match.
+pub struct Search<'a, F> {
+    pub build: F,
+    pub targets: &'a [Target],
+    /// Where each take's velocity starts. Those of 1 stay there.
+    pub velocities: Vec<f64>,
+    pub progress: &'a Progress,
+}
+
+impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
+    fn read(&self, dials: &mut Dials<'_>) -> (Sound, Vec<f64>) {
+        let sound = (self.build)(dials);
+        let velocity = |&start: &f64| {
+            if start < 1.0 {
+                dials.ratio(start, VELOCITY).min(0.99)
+            } else {
+                1.0
+            }
+        };
+        (sound, self.velocities.iter().map(velocity).collect())
+    }
+
+    /// Every dial at its start.
+    pub fn unturned(&self) -> Vec<f64> {
+        vec![0.0; self.stages().len()]
+    }
+
+    fn stages(&self) -> Vec<Stage> {
+        let mut dials = Dials::default();
+        self.read(&mut dials);
+        dials.stages
+    }
+
+    /// The takes' residuals, and then the dials' own.
+    fn residuals(&self, turns: &[f64]) -> [Vec<f64>; 2] {
+        let mut dials = Dials::at(turns);
+        let (sound, velocities) = self.read(&mut dials);
+        let of_take = |(target, velocity): (&Target, f64)| {
+            let weight = if velocity < 1.0 { SOFTER_WEIGHT } else { 1.0 };
+            target
+                .residuals(&sound, velocity)
+                .into_iter()
+                .map(move |residual| residual * weight)
+        };
+        [
+            self.targets
+                .iter()
+                .zip(velocities)
+                .flat_map(of_take)
+                .collect(),
+            dials.penalties,
+        ]
+    }
+
+    /// How far the sound is from the takes.
+    pub fn cost(&self, turns: &[f64]) -> f64 {
+        self.residuals(turns)[0]
+            .iter()
+            .map(|residual| residual * residual)
+            .sum()
+    }
+
+    /// Turns the dials up to `stage`, trying at most `tries` settings.
+    pub fn improve(&self, turns: &mut Vec<f64>, stage: Stage, tries: usize) {
+        let stages = self.stages();
+        let free = Vec::from_iter((0..stages.len()).filter(|&dial| stages[dial] <= stage));
+        let tried = AtomicUsize::new(0);
+        // The residuals are a little rough, which shrinks the method's reach; a new round restores it.
+        while tried.load(Ordering::Relaxed) + free.len() < tries && !self.progress.is_cancelled() {
+            let mut round = Round {
+                search: self,
+                free: &free,
+                origin: turns.clone(),
+                moved: DVector::zeros(free.len()),
+                residuals: Vec::new(),
+                best: None,
+                tried: &tried,
+                tries,
+            };
+            round.set_params(&DVector::zeros(free.len()));
+            let method = LevenbergMarquardt::new()
+                .with_scale_diag(false)
+                .with_stepbound(FIRST_REACH)
+                .with_ftol(LEAST_GAIN);
+            match method.minimize(round).0.best {
+                Some((_, best)) if best != *turns => *turns = best,
+                _ => break,
+            }
+        }
+        self.progress
+            .advance(tries.saturating_sub(tried.into_inner()));
+    }
+
+    pub fn candidate(&self, start: &[f64], turns: &[f64]) -> Candidate {
+        let (sound, velocities) = self.read(&mut Dials::at(turns));
+        let start = self.read(&mut Dials::at(start)).0;
+        Candidate {
+            fitted: Fitted {
+                sound,
+                start,
+                velocities,
+            },
+            cost: self.cost(turns),
+        }
+    }
+}
+
+/// One run of the method, over the free dials' moves from `origin`.
+struct Round<'a, F> {
+    search: &'a Search<'a, F>,
+    free: &'a [usize],
+    origin: Vec<f64>,
+    moved: DVector<f64>,
+    residuals: Vec<f64>,
+    /// The least cost so far, and its setting.
+    best: Option<(f64, Vec<f64>)>,
+    tried: &'a AtomicUsize,
+    tries: usize,
+}
+
+impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Round<'_, F> {
+    fn turns(&self) -> Vec<f64> {
+        let mut turns = self.origin.clone();
+        self.free
+            .iter()
+            .zip(&self.moved)
+            .for_each(|(&dial, moved)| turns[dial] += moved);
+        turns
+    }
+
+    fn attempt(&self, turns: &[f64]) -> Vec<f64> {
+        self.tried.fetch_add(1, Ordering::Relaxed);
+        self.search.progress.advance(1);
+        self.search.residuals(turns).concat()
+    }
+}
+
+impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> LeastSquaresProblem<f64, Dyn, Dyn> for Round<'_, F> {
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, Dyn>;
+    type ParameterStorage = Owned<f64, Dyn>;
+
+    fn set_params(&mut self, moved: &DVector<f64>) {
+        self.moved.copy_from(moved);
+        let turns = self.turns();
+        self.residuals = self.attempt(&turns);
+        let cost = self
+            .residuals
+            .iter()
+            .map(|residual| residual * residual)
+            .sum();
+        if self.best.as_ref().is_none_or(|(least, _)| cost < *least) {
+            self.best = Some((cost, turns));
+        }
+    }
+
+    fn params(&self) -> DVector<f64> {
+        self.moved.clone()
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        Some(DVector::from_column_slice(&self.residuals))
+    }
+
+    /// Slopes over a whole step see past the roughness. They look towards each dial's start, which
+    /// is always within its reach.
+    fn jacobian(&self) -> Option<DMatrix<f64>> {
+        if self.tried.load(Ordering::Relaxed) + self.free.len() > self.tries {
+            return None;
+        }
+        let slopes = |&dial: &usize| {
+            let mut turns = self.turns();
+            let step = if turns[dial] > 0.0 { -1.0 } else { 1.0 };
+            turns[dial] += step;
+            let there = (!self.search.progress.is_cancelled()).then(|| self.attempt(&turns))?;
+            Some(Vec::from_iter(
+                there
+                    .iter()
+                    .zip(&self.residuals)
+                    .map(|(there, here)| (there - here) / step),
+            ))
+        };
+        let columns: Vec<Vec<f64>> = self.free.par_iter().map(slopes).collect::<Option<_>>()?;
+        Some(DMatrix::from_vec(
+            self.residuals.len(),
+            self.free.len(),
+            columns.concat(),
+        ))
+    }
+}

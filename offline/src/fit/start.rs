@@ -1,0 +1,234 @@
+//! The drum that a fit starts from: what can be solved from the partials, the glide and the decay.
+
+use std::f64::consts::{LN_10, PI, TAU};
+
+use batterhead_dsp::physical::document::{
+    Additions, ContactModel, ModeCorrection, Octaves, Shell, WideBand, Wires,
+};
+use batterhead_dsp::physical::{Document, Orientation, Side, Tables};
+
+use super::Options;
+use super::target::Target;
+use crate::analysis::{Features, Partial, bands, cents, power_db};
+
+/// A two-ply head with the air that it drags along.
+const DENSITY_KG_PER_M2: f64 = 0.5;
+const BENDING_N_M: f64 = 0.003;
+const FIRST_ZERO: f64 = 2.404_825_557_695_773;
+/// An 8-inch tom. Lower drums are both bigger and slacker: size goes as pitch to this power.
+const SMALL_TOM_HZ: f64 = 240.0;
+const SMALL_TOM_M: f64 = 0.2;
+const SIZE_EXPONENT: f64 = -0.55;
+const SNARE_M: [f64; 2] = [0.356, 0.14];
+/// The air stiffens each head's lowest mode by this share, and the far head is tuned this much
+/// higher. So the far head is well shaken, while the lowest partial stays the batter head's.
+const AIR_SHARE: f64 = 0.15;
+const RESONANT_RATIO: f64 = 1.4;
+/// Lets the tension rise by five semitones.
+const MOST_STRETCH: f64 = 0.9;
+const FREQUENCY_LIMIT: f64 = 0.36;
+/// About what a full stroke leaves in the head.
+const STROKE_J: f64 = 0.03;
+/// How fast a head's modes die at 8 kHz.
+const HIGH_DECAY_PER_SECOND: f64 = 90.0;
+/// The modes that get their own pitch, level and decay, and how far a partial may lie from one.
+const CORRECTED_MODES: usize = 9;
+const NEAR_CENTS: f64 = 170.0;
+
+/// The lowest partial that is nearly as loud as the loudest is the head's lowest mode.
+fn fundamental(target: &Target) -> Partial {
+    const NEARLY_DB: f64 = 18.0;
+    const LOWEST_SHARE: f64 = 0.3;
+    const DRUM_HZ: [f64; 2] = [35.0, 1200.0];
+    let features = &target.features;
+    let pitch_hz = target.settled_hz().unwrap_or(features.pitch_hz);
+    let loudest_db = features
+        .partials
+        .iter()
+        .map(Partial::energy_db)
+        .fold(f64::MIN, f64::max);
+    let is_lowest_mode = |partial: &&Partial| {
+        let share = partial.frequency_hz / pitch_hz;
+        // A partial just under the pitch is its own twin, split from it by the air or the lugs.
+        (LOWEST_SHARE..0.75).contains(&share) && partial.energy_db() > loudest_db - NEARLY_DB
+    };
+    let own = Partial {
+        frequency_hz: pitch_hz,
+        level_db: 0.0,
+        t60_seconds: features.t60_seconds.unwrap_or(2.0),
+    };
+    let lowest = features
+        .partials
+        .iter()
+        .find(is_lowest_mode)
+        .copied()
+        .unwrap_or(own);
+    Partial {
+        frequency_hz: lowest.frequency_hz.clamp(DRUM_HZ[0], DRUM_HZ[1]),
+        ..lowest
+    }
+}
+
+/// A stick's click is over in 20 ms, while wires keep the top octaves up for as long again.
+fn has_wires(features: &Features) -> bool {
+    const WIRES_HZ: f64 = 4500.0;
+    const LEAST_FALL_DB: f64 = 6.5;
+    const FAINTEST_DB: f64 = -35.0;
+    let [click, after] = [0, 1].map(|window| {
+        let levels = bands::CENTRES_HZ
+            .iter()
+            .zip(features.timbre.bands_db[window]);
+        power_db(
+            levels
+                .filter(|(hz, _)| **hz > WIRES_HZ)
+                .map(|(_, level)| 10_f64.powf(level / 10.0))
+                .sum(),
+        )
+    });
+    click - after < LEAST_FALL_DB && after > FAINTEST_DB
+}
+
+fn decay_per_second(t60_seconds: f64) -> f64 {
+    3.0 * LN_10 / t60_seconds
+}
+
+pub fn drum(target: &Target, options: &Options) -> Document {
+    let (features, lowest) = (&target.features, fundamental(target));
+    let wires = options.wires.unwrap_or_else(|| has_wires(features));
+    let usual_m =
+        (SMALL_TOM_M * (lowest.frequency_hz / SMALL_TOM_HZ).powf(SIZE_EXPONENT)).clamp(0.1, 0.66);
+    let [diameter_m, depth_m] = if wires {
+        SNARE_M
+    } else {
+        [usual_m, 0.8 * usual_m]
+    };
+    let (radius_m, depth_m) = (
+        options.diameter_m.unwrap_or(diameter_m) / 2.0,
+        options.depth_m.unwrap_or(depth_m),
+    );
+
+    let mut drum = Document::default();
+    let (frequency, wavenumber) = (
+        TAU * lowest.frequency_hz / (1.0 + AIR_SHARE).sqrt(),
+        FIRST_ZERO / radius_m,
+    );
+    let speed = frequency / wavenumber;
+    // A head too tight for the tuning knob is made lighter instead.
+    let density = DENSITY_KG_PER_M2.min(2800.0 / (speed * speed));
+    let decay = decay_per_second(lowest.t60_seconds).clamp(0.5, 60.0);
+    for (head, ratio, mass) in [
+        (&mut drum.batter, 1.0, 1.0),
+        (&mut drum.resonant, RESONANT_RATIO, 0.55),
+    ] {
+        (head.radius_m, head.surface_density_kg_per_m2) = (radius_m, density * mass);
+        head.tension_n_per_m = density * mass * (speed * ratio).powi(2);
+        (head.bending_stiffness_n_m, head.frequency_limit_fraction) = (
+            BENDING_N_M * mass * density / DENSITY_KG_PER_M2,
+            FREQUENCY_LIMIT,
+        );
+        head.loss1_m_per_second = HIGH_DECAY_PER_SECOND * speed / (TAU * 8000.0) * 1.5;
+        head.loss0_per_second = (decay - head.loss1_m_per_second * wavenumber).max(0.3 * decay);
+        (head.loss2_m2_per_second, head.radiation_loss_per_second) = (0.0, 0.0);
+        head.mode_decay_corrections.clear();
+    }
+    let (cavity, swept_share) = (&mut drum.cavity, 4.0 / (FIRST_ZERO * FIRST_ZERO));
+    let rigid = cavity.air_density_kg_per_m3 * cavity.sound_speed_m_per_s.powi(2) * swept_share
+        / (depth_m * density);
+    (cavity.depth_m, cavity.stiffness_scale) = (depth_m, AIR_SHARE * frequency * frequency / rigid);
+
+    // The head's mean strain is its energy over its tension.
+    let stretch = (features.glide_cents().unwrap_or(60.0).clamp(10.0, 450.0) / 600.0).exp2() - 1.0;
+    let nonlinearity = &mut drum.nonlinearity;
+    nonlinearity.batter_tension_coefficient_n_per_m3 =
+        stretch * drum.batter.tension_n_per_m.powi(2) / STROKE_J;
+    nonlinearity.resonant_tension_coefficient_n_per_m3 =
+        0.6 * nonlinearity.batter_tension_coefficient_n_per_m3;
+    (
+        nonlinearity.maximum_tension_ratio,
+        nonlinearity.coupling.enabled,
+    ) = (MOST_STRETCH, false);
+
+    // This tip stiffens steeply, so that harder strokes are brighter.
+    let strike = &mut drum.strike;
+    (
+        strike.contact.model,
+        strike.contact.stiffness_n_per_m_alpha,
+        strike.contact.exponent,
+    ) = (ContactModel::Hertzian, 2e8, 2.5);
+    (strike.contact_radius_m, strike.radius01) = (0.001, 0.25);
+    strike.mallet_mass_kg = 0.4 * PI * radius_m * radius_m * density;
+    strike.velocity_m_per_s = (3.0 * STROKE_J / strike.mallet_mass_kg).sqrt();
+    strike.contact.max_duration_seconds = (2.5 / lowest.frequency_hz).clamp(0.008, 0.04);
+    (drum.attack.enabled, drum.attack.level_relative) = (false, 0.0);
+    (
+        drum.pickup.highpass_hz,
+        drum.pickup.lowpass_hz,
+        drum.pickup.distance_m,
+    ) = (25.0, 20_000.0, 0.06);
+
+    let shell = Shell {
+        level_db: Octaves::flat(-25.0),
+        decay_per_second: Octaves([9.0, 9.0, 9.0, 9.0, 9.0, 10.0, 11.0, 13.0, 16.0, 22.0]),
+    };
+    drum.batterhead = Some(Additions {
+        wide_band: Some(WideBand::default()),
+        shell: Some(shell),
+        wires: wires.then(|| Wires {
+            amount01: 0.5,
+            tension01: 0.3,
+            ..Wires::default()
+        }),
+        ..Additions::default()
+    });
+    drum.repair();
+    let corrections = corrections(&drum, &features.partials, lowest.frequency_hz);
+    if let Some(wide) = drum
+        .batterhead
+        .as_mut()
+        .and_then(|additions| additions.wide_band.as_mut())
+    {
+        wide.mode_corrections.extend(corrections);
+    }
+    drum
+}
+
+/// Gives each of the measured partials, the strongest first, to the nearest mode that is free.
+fn corrections(drum: &Document, partials: &[Partial], lowest_hz: f64) -> Vec<ModeCorrection> {
+    let Ok(tables) = Tables::new(drum) else {
+        return Vec::new();
+    };
+    let cosines = tables
+        .modes(Side::Batter)
+        .iter()
+        .filter(|mode| mode.orientation == Orientation::Cosine);
+    let modes = Vec::from_iter(cosines.take(CORRECTED_MODES));
+    let mut corrections = Vec::from_iter(modes.iter().map(|mode| ModeCorrection {
+        azimuthal_order: mode.shape.azimuthal_order as i64,
+        radial_order: mode.shape.radial_order as i64,
+        frequency_ratio: 1.0,
+        level_db: 0.0,
+        decay_scale: 1.0,
+    }));
+    let mut partials = Vec::from_iter(
+        partials
+            .iter()
+            .filter(|partial| partial.frequency_hz > 1.2 * lowest_hz),
+    );
+    partials.sort_by(|a, b| b.energy_db().total_cmp(&a.energy_db()));
+    let mut free = Vec::from_iter(1..modes.len());
+    for partial in partials {
+        let off = |index: usize| cents(partial.frequency_hz, modes[index].frequency_hz()).abs();
+        let nearest = free
+            .iter()
+            .copied()
+            .min_by(|&a, &b| off(a).total_cmp(&off(b)));
+        if let Some(index) = nearest.filter(|&index| off(index) < NEAR_CENTS) {
+            free.retain(|&other| other != index);
+            corrections[index].frequency_ratio = partial.frequency_hz / modes[index].frequency_hz();
+            corrections[index].decay_scale = (decay_per_second(partial.t60_seconds)
+                / modes[index].decay_per_second)
+                .clamp(0.25, 4.0);
+        }
+    }
+    corrections
+}

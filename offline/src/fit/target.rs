@@ -1,0 +1,228 @@
+//! What a fit aims at, and how far a sound is from it. One unit of residual is about a decibel in
+//! one band, or a few cents.
+
+use std::ops::Range;
+
+use batterhead_dsp::bare;
+use batterhead_dsp::kit::Sound;
+use batterhead_dsp::physical::TimedHit;
+
+use crate::analysis::timbre::{RANGE_DB, Timbre};
+use crate::analysis::{
+    Features, Spectrum, cents, energy, envelope, glide, power_db, samples_in, strongest_partial_hz,
+};
+use crate::recording::{self, RATE_HZ, Recording};
+
+/// A hit is matched for this long.
+const SAMPLES: usize = samples_in(1.0);
+/// Room for a sound whose onset comes late.
+const LEAD_SAMPLES: usize = samples_in(0.01);
+/// There are 125 band levels and 40 of the envelope, so this makes the two count alike.
+const ENVELOPE_WEIGHT: f64 = 1.8;
+
+const ATTACK_FRAME_SAMPLES: usize = samples_in(0.005);
+const ATTACK_FRAMES: usize = 6;
+const ATTACK_RANGE_DB: f64 = 15.0;
+const BALANCE_WEIGHT: f64 = 2.0;
+
+/// The low partials are compared in this stretch, in steps of a quarter tone from an octave under
+/// the pitch to three above, and down to this far under the strongest.
+const RING: Range<usize> = samples_in(0.02)..samples_in(0.36);
+const RING_STEPS: Range<i32> = -24..72;
+const RING_RANGE_DB: f64 = 35.0;
+const RING_WEIGHT: f64 = 0.6;
+
+/// The glide is compared in the spans between these times.
+const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
+const GLIDE_CENTS: f64 = 12.0;
+const PITCH_CENTS: f64 = 2.5;
+/// A pitch further off than this is another partial's, and the distance to it means nothing.
+const SAME_PARTIAL_CENTS: f64 = 60.0;
+/// A hit whose T60 holds fewer cycles than this is a thud, with no pitch to speak of.
+const FEWEST_PITCHED_CYCLES: f64 = 45.0;
+
+/// Levels in decibels, of which those under the floor are not heard.
+struct Levels {
+    heard_db: Vec<f64>,
+    floor_db: f64,
+    weight: f64,
+}
+
+/// One take.
+pub struct Target {
+    pub features: Features,
+    length: usize,
+    levels: Vec<Levels>,
+    /// Where the strongest partial settles, if the hit has a pitch.
+    settled_hz: Option<f64>,
+    spans: Vec<Range<usize>>,
+    glide_hz: Vec<Option<f64>>,
+}
+
+/// A level that eases into the floor, so that it keeps a slope there.
+fn heard_db(level_db: f64, floor_db: f64) -> f64 {
+    const KNEE_DB: f64 = 2.0;
+    let above = (level_db - floor_db) / KNEE_DB;
+    floor_db + KNEE_DB * (above.max(0.0) + (-above.abs()).exp().ln_1p())
+}
+
+/// The levels of bands, envelope, attack, attack balance and low partials.
+fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 5] {
+    let timbre = Timbre::of(samples);
+    let mean_power = energy(samples) / SAMPLES as f64;
+    let mut opening = samples[..samples.len().min(ATTACK_FRAMES * ATTACK_FRAME_SAMPLES)].to_vec();
+    opening.resize(ATTACK_FRAMES * ATTACK_FRAME_SAMPLES, 0.0);
+    let attack = envelope(&opening, ATTACK_FRAME_SAMPLES)
+        .into_iter()
+        .map(|power| power_db(f64::from(power) / mean_power));
+
+    let ring = Spectrum::under_hann(
+        samples.get(RING.start..).unwrap_or(&[]),
+        RING.len(),
+        RATE_HZ,
+        1,
+    );
+    let around = |step: i32| {
+        let centre = pitch_hz * (f64::from(step) / 24.0).exp2() / ring.bin_hz;
+        let width = (centre * 0.04).max(1.5);
+        let bins = ring
+            .powers
+            .iter()
+            .enumerate()
+            .take((centre + width) as usize + 1)
+            .skip((centre - width) as usize);
+        let power: f64 = bins
+            .map(|(bin, &power)| {
+                f64::from(power) * (1.0 - (bin as f64 - centre).abs() / width).max(0.0)
+            })
+            .sum();
+        power_db(power / (mean_power * (RING.len() as f64).powi(2)))
+    };
+    [
+        timbre.bands_db.concat(),
+        timbre.envelope_db,
+        attack.collect(),
+        vec![timbre.attack_balance_db],
+        RING_STEPS.map(around).collect(),
+    ]
+}
+
+/// A sound's first second from its onset. It is empty if the sound cannot be played.
+pub fn render(sound: &Sound, velocity: f64) -> Vec<f32> {
+    let hit = [TimedHit {
+        sample: 0,
+        velocity,
+    }];
+    let mut samples =
+        bare::render(sound, RATE_HZ, &hit, Some(SAMPLES + LEAD_SAMPLES)).unwrap_or_default();
+    samples.drain(..recording::onset(&samples));
+    samples.truncate(SAMPLES);
+    samples
+}
+
+impl Target {
+    pub fn new(recording: &Recording) -> Self {
+        let features = Features::of(recording);
+        let samples = &recording.samples[..recording.samples.len().min(SAMPLES)];
+        let ranges_db = [RANGE_DB, RANGE_DB, ATTACK_RANGE_DB, RANGE_DB, RING_RANGE_DB];
+        let weights = [1.0, ENVELOPE_WEIGHT, 1.0, BALANCE_WEIGHT, RING_WEIGHT];
+        let kinds = measure(samples, features.pitch_hz)
+            .into_iter()
+            .zip(ranges_db)
+            .zip(weights);
+        let levels = kinds.map(|((levels_db, range_db), weight)| {
+            let floor_db = levels_db.iter().copied().fold(f64::MIN, f64::max) - range_db;
+            Levels {
+                heard_db: levels_db
+                    .iter()
+                    .map(|&level_db| heard_db(level_db, floor_db))
+                    .collect(),
+                floor_db,
+                weight,
+            }
+        });
+
+        let rings = features
+            .t60_seconds
+            .is_none_or(|t60| t60 * features.pitch_hz > FEWEST_PITCHED_CYCLES);
+        let last = features.glide.last().filter(|_| rings);
+        let settled_hz = last.map(|point| point.frequency_hz / (point.cents / 1200.0).exp2());
+        let spans = GLIDE_EDGES_SECONDS
+            .windows(2)
+            .filter(|edges| last.is_some_and(|point| edges[0] < point.seconds));
+        let spans = Vec::from_iter(spans.map(|edges| samples_in(edges[0])..samples_in(edges[1])));
+        Self {
+            length: samples.len(),
+            levels: levels.collect(),
+            glide_hz: settled_hz.map_or(Vec::new(), |hz| glide::track(samples, hz, &spans)),
+            features,
+            settled_hz,
+            spans,
+        }
+    }
+
+    pub fn settled_hz(&self) -> Option<f64> {
+        self.settled_hz
+    }
+
+    /// Always as many, whatever the sound.
+    pub fn residuals(&self, sound: &Sound, velocity: f64) -> Vec<f64> {
+        let mut samples = render(sound, velocity);
+        // A recording that was cut short says nothing of the tail.
+        samples.truncate(self.length);
+        let mut residuals = Vec::new();
+        for (theirs, ours) in self
+            .levels
+            .iter()
+            .zip(measure(&samples, self.features.pitch_hz))
+        {
+            let pairs = ours.into_iter().zip(&theirs.heard_db);
+            residuals
+                .extend(pairs.map(|(ours, heard)| {
+                    (heard_db(ours, theirs.floor_db) - heard) * theirs.weight
+                }));
+        }
+        if let Some(settled_hz) = self.settled_hz {
+            let off = cents(strongest_partial_hz(&samples), self.features.pitch_hz);
+            residuals.push(off.clamp(-SAME_PARTIAL_CENTS, SAME_PARTIAL_CENTS) / PITCH_CENTS);
+            let points = glide::track(&samples, settled_hz, &self.spans)
+                .into_iter()
+                .zip(&self.glide_hz);
+            residuals.extend(points.map(|(ours, theirs)| {
+                let off = theirs.map_or(0.0, |theirs| {
+                    ours.map_or(SAME_PARTIAL_CENTS, |ours| cents(ours, theirs))
+                });
+                // Beating partials throw a track about, so a far point counts for less.
+                SAME_PARTIAL_CENTS * (off / SAME_PARTIAL_CENTS).asinh() / GLIDE_CENTS
+            }));
+        }
+        residuals
+    }
+}
+
+/// A first guess at each take's velocity. Louder is harder, unless the takes were all brought to
+/// one level: then brighter is.
+pub fn velocities(targets: &[Target]) -> Vec<f64> {
+    /// Peaks within this of each other were normalised.
+    const NORMALISED_DB: f64 = 2.0;
+    const SOFTEST: f64 = 0.1;
+    let most = |measure: fn(&Features) -> f64| {
+        targets
+            .iter()
+            .map(|it| measure(&it.features))
+            .fold(f64::MIN, f64::max)
+    };
+    let normalised = most(|it| it.peak_db) + most(|it| -it.peak_db) < NORMALISED_DB;
+    let strength_db: fn(&Features) -> f64 = if normalised {
+        |it| it.timbre.attack_balance_db
+    } else {
+        |it| it.loudness_db
+    };
+    let hardest_db = most(strength_db);
+    let velocity = |target: &Target| {
+        10_f64
+            .powf((strength_db(&target.features) - hardest_db) / 20.0)
+            .max(SOFTEST)
+    };
+    targets.iter().map(velocity).collect()
+}
