@@ -3,8 +3,8 @@
 pub mod analysis;
 mod error;
 pub mod files;
-pub mod one_shots;
 pub mod fit;
+pub mod one_shots;
 pub mod recording;
 pub mod render;
 pub mod song;

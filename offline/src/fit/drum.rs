@@ -11,12 +11,10 @@ use super::{Candidate, Options, Progress, start};
 use crate::analysis::peak;
 
 /// How many settings each stage tries.
-const STAGES: [(Stage, usize); 3] = [
-    (Stage::Outline, 200),
-    (Stage::Colour, 600),
-    (Stage::Detail, 1400),
-];
-pub const RENDERS: usize = STAGES[0].1 + STAGES[1].1 + STAGES[2].1;
+const OUTLINE_TRIES: usize = 400;
+const COLOUR_TRIES: usize = 1200;
+const DETAIL_TRIES: usize = 1600;
+pub const RENDERS: usize = OUTLINE_TRIES + COLOUR_TRIES + DETAIL_TRIES;
 /// A full stroke peaks here.
 const PEAK: f64 = 0.8;
 /// Enough to hold a cent.
@@ -39,19 +37,20 @@ const LOSS: Dial = dial(Stage::Outline, 0.15, 30.0, 0.1);
 const STRETCH: Dial = dial(Stage::Outline, 0.15, 30.0, 0.1);
 const TIP: Dial = dial(Stage::Outline, 0.6, 14.0, 0.4);
 const MALLET: Dial = dial(Stage::Outline, 0.15, 14.0, 0.3);
-const HIGHPASS: Dial = dial(Stage::Outline, 0.2, 14.0, 0.2);
+const HIGHPASS: Dial = dial(Stage::Colour, 0.2, 6.0, 0.3);
 const DECAYS: Dial = dial(Stage::Colour, 0.15, 22.0, 0.2);
 const MODE_PITCH: Dial = dial(Stage::Detail, 0.008, 25.0, 0.2);
 const MODE_DECAY: Dial = dial(Stage::Detail, 0.15, 20.0, 0.25);
 /// Offsets, in decibels or in the field's own unit.
 const LEVEL: Dial = dial(Stage::Outline, 1.5, 25.0, 0.05);
-const LEVELS: Dial = dial(Stage::Colour, 1.5, 20.0, 0.12);
-const MODE_LEVEL: Dial = dial(Stage::Detail, 1.5, 14.0, 0.3);
+const LEVELS: Dial = dial(Stage::Colour, 1.5, 14.0, 0.2);
+const MODE_LEVEL: Dial = dial(Stage::Colour, 1.5, 14.0, 0.25);
 const FAR_LEVEL: Dial = dial(Stage::Colour, 0.1, 25.0, 0.2);
 const STRIKE_RADIUS: Dial = dial(Stage::Outline, 0.03, 6.0, 0.4);
 const WIRE_TENSION: Dial = dial(Stage::Colour, 0.1, 3.0, 0.5);
+const OUTLINE_MODES: usize = 3;
 /// How strongly a curve is kept straight.
-const SMOOTHNESS: f64 = 0.25;
+const SMOOTHNESS: f64 = 0.45;
 
 fn add(curve: &mut Octaves, common_db: f64, offsets_db: [f64; Octaves::COUNT]) {
     curve
@@ -107,23 +106,30 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
         wide.resonant_level = dials.offset(wide.resonant_level, FAR_LEVEL);
         add(&mut wide.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
         scale(&mut wide.decay_scale, dials.curve(DECAYS, SMOOTHNESS));
-        for mode in &mut wide.mode_corrections {
+        for (rank, mode) in wide.mode_corrections.iter_mut().enumerate() {
+            // The balance of the lowest modes decides which partial is heard as the pitch.
+            let early = |dial| {
+                if rank < OUTLINE_MODES {
+                    Dial {
+                        stage: Stage::Outline,
+                        ..dial
+                    }
+                } else {
+                    dial
+                }
+            };
             mode.frequency_ratio = dials.ratio(mode.frequency_ratio, MODE_PITCH);
-            mode.level_db = dials.offset(mode.level_db, MODE_LEVEL);
-            mode.decay_scale = dials.ratio(mode.decay_scale, MODE_DECAY);
+            mode.level_db = dials.offset(mode.level_db, early(MODE_LEVEL));
+            mode.decay_scale = dials.ratio(mode.decay_scale, early(MODE_DECAY));
         }
     }
     if let Some(shell) = &mut additions.shell {
-        add(
-            &mut shell.level_db,
-            dials.offset(0.0, LEVEL),
-            dials.curve(LEVELS, SMOOTHNESS),
-        );
+        add(&mut shell.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
         scale(
             &mut shell.decay_per_second,
             dials.curve(
                 Dial {
-                    reach: 12.0,
+                    reach: 5.0,
                     ..DECAYS
                 },
                 SMOOTHNESS,
@@ -137,6 +143,27 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
             dials.offset(0.0, LEVEL),
             dials.curve(LEVELS, SMOOTHNESS),
         );
+    }
+}
+
+/// The search trades pitch against everything else, and a drummer would not: this has the last word.
+fn tune(sound: &mut Sound, target: &Target) {
+    const PASSES: usize = 3;
+    for _ in 0..PASSES {
+        let Some((mut drum, cents)) = sound.exported().zip(target.cents_off(sound)) else {
+            return;
+        };
+        for head in [&mut drum.batter, &mut drum.resonant] {
+            head.tension_n_per_m *= (-cents / 600.0).exp2();
+        }
+        drum.repair();
+        let tuned = Sound::imported(drum);
+        if target
+            .cents_off(&tuned)
+            .is_some_and(|now| now.abs() < cents.abs())
+        {
+            *sound = tuned;
+        }
     }
 }
 
@@ -165,19 +192,36 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
         .iter()
         .position(|&velocity| velocity == 1.0)
         .unwrap_or(0);
-    let start = start::drum(&targets[hardest], options);
-    let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, dials));
-    let search = Search {
-        build,
-        targets,
-        velocities,
-        progress,
+    let search = |start: Document, velocities: Vec<f64>, stages: &[(Stage, usize)]| {
+        let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, dials));
+        let search = Search {
+            build,
+            targets,
+            velocities,
+            progress,
+        };
+        let mut turns = search.unturned();
+        stages
+            .iter()
+            .for_each(|&(stage, tries)| search.improve(&mut turns, stage, tries));
+        search.candidate(&[], &turns)
     };
-    let mut turns = search.unturned();
-    for (stage, tries) in STAGES {
-        search.improve(&mut turns, stage, tries);
-    }
-    let mut candidate = search.candidate(&[], &turns);
+    let target = &targets[hardest];
+    let outline = search(
+        start::drum(target, options),
+        velocities,
+        &[(Stage::Outline, OUTLINE_TRIES)],
+    )
+    .fitted;
+    let mut drum = outline.sound.exported().unwrap_or_default();
+    start::add_shell(&mut drum, target);
+    let mut candidate = search(
+        drum,
+        outline.velocities,
+        &[(Stage::Colour, COLOUR_TRIES), (Stage::Detail, DETAIL_TRIES)],
+    );
+    candidate.fitted.start = outline.start;
+    tune(&mut candidate.fitted.sound, target);
     finish(&mut candidate.fitted.sound);
     candidate
 }

@@ -25,6 +25,19 @@ const VELOCITY: Dial = Dial {
     pull: 0.3,
 };
 
+const FINEST_STEP: f64 = 0.3;
+
+/// How a residual's slope is taken.
+#[derive(Clone, Copy, Debug)]
+enum Slopes {
+    /// Over a whole step, which sees past the roughness, and towards the dial's start, which is
+    /// always within its reach.
+    OneSided,
+    /// Over this many steps each way, and only as far as the two agree. It costs twice as much,
+    /// but is not misled where a residual jumps, as when another partial becomes the strongest.
+    Agreed(f64),
+}
+
 /// A family of sounds, and the takes that one of them should match.
 pub struct Search<'a, F> {
     pub build: F,
@@ -92,27 +105,34 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
         let stages = self.stages();
         let free = Vec::from_iter((0..stages.len()).filter(|&dial| stages[dial] <= stage));
         let tried = AtomicUsize::new(0);
+        let mut slopes = Slopes::OneSided;
         // The residuals are a little rough, which shrinks the method's reach; a new round restores it.
-        while tried.load(Ordering::Relaxed) + free.len() < tries && !self.progress.is_cancelled() {
+        while !self.progress.is_cancelled() {
             let mut round = Round {
                 search: self,
                 free: &free,
+                slopes,
                 origin: turns.clone(),
                 moved: DVector::zeros(free.len()),
                 residuals: Vec::new(),
-                best: None,
+                best: (f64::INFINITY, turns.clone()),
                 tried: &tried,
                 tries,
             };
             round.set_params(&DVector::zeros(free.len()));
+            let before = round.best.0;
             let method = LevenbergMarquardt::new()
                 .with_scale_diag(false)
                 .with_stepbound(FIRST_REACH)
                 .with_ftol(LEAST_GAIN);
-            match method.minimize(round).0.best {
-                Some((_, best)) if best != *turns => *turns = best,
-                _ => break,
-            }
+            let (after, best) = method.minimize(round).0.best;
+            *turns = best;
+            slopes = match slopes {
+                Slopes::OneSided => Slopes::Agreed(1.0),
+                agreed if after < before * (1.0 - LEAST_GAIN) => agreed,
+                Slopes::Agreed(step) if step > FINEST_STEP => Slopes::Agreed(step / 2.0),
+                Slopes::Agreed(_) => break,
+            };
         }
         self.progress
             .advance(tries.saturating_sub(tried.into_inner()));
@@ -140,7 +160,8 @@ struct Round<'a, F> {
     moved: DVector<f64>,
     residuals: Vec<f64>,
     /// The least cost so far, and its setting.
-    best: Option<(f64, Vec<f64>)>,
+    best: (f64, Vec<f64>),
+    slopes: Slopes,
     tried: &'a AtomicUsize,
     tries: usize,
 }
@@ -176,8 +197,8 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> LeastSquaresProblem<f64, Dyn, Dyn> f
             .iter()
             .map(|residual| residual * residual)
             .sum();
-        if self.best.as_ref().is_none_or(|(least, _)| cost < *least) {
-            self.best = Some((cost, turns));
+        if cost < self.best.0 {
+            self.best = (cost, turns);
         }
     }
 
@@ -189,15 +210,18 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> LeastSquaresProblem<f64, Dyn, Dyn> f
         Some(DVector::from_column_slice(&self.residuals))
     }
 
-    /// Slopes over a whole step see past the roughness. They look towards each dial's start, which
-    /// is always within its reach.
     fn jacobian(&self) -> Option<DMatrix<f64>> {
-        if self.tried.load(Ordering::Relaxed) + self.free.len() > self.tries {
+        let sides = if matches!(self.slopes, Slopes::OneSided) {
+            1
+        } else {
+            2
+        };
+        if self.tried.load(Ordering::Relaxed) + sides * self.free.len() > self.tries {
             return None;
         }
-        let slopes = |&dial: &usize| {
-            let mut turns = self.turns();
-            let step = if turns[dial] > 0.0 { -1.0 } else { 1.0 };
+        let here = self.turns();
+        let over = |dial: usize, step: f64| {
+            let mut turns = here.clone();
             turns[dial] += step;
             let there = (!self.search.progress.is_cancelled()).then(|| self.attempt(&turns))?;
             Some(Vec::from_iter(
@@ -206,6 +230,23 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> LeastSquaresProblem<f64, Dyn, Dyn> f
                     .zip(&self.residuals)
                     .map(|(there, here)| (there - here) / step),
             ))
+        };
+        let slopes = |&dial: &usize| match self.slopes {
+            Slopes::OneSided => over(dial, if here[dial] > 0.0 { -1.0 } else { 1.0 }),
+            Slopes::Agreed(step) => {
+                let both = over(dial, step)?.into_iter().zip(over(dial, -step)?);
+                // Their harmonic mean: near the smaller, and 0 if their signs differ.
+                Some(
+                    both.map(|(a, b)| {
+                        if a * b > 0.0 {
+                            2.0 * a * b / (a + b)
+                        } else {
+                            0.0
+                        }
+                    })
+                    .collect(),
+                )
+            }
         };
         let columns: Vec<Vec<f64>> = self.free.par_iter().map(slopes).collect::<Option<_>>()?;
         Some(DMatrix::from_vec(

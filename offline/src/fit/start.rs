@@ -2,14 +2,16 @@
 
 use std::f64::consts::{LN_10, PI, TAU};
 
+use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::document::{
     Additions, ContactModel, ModeCorrection, Octaves, Shell, WideBand, Wires,
 };
 use batterhead_dsp::physical::{Document, Orientation, Side, Tables};
 
 use super::Options;
-use super::target::Target;
-use crate::analysis::{Features, Partial, bands, cents, power_db};
+use super::target::{self, Target};
+use crate::analysis::timbre::Timbre;
+use crate::analysis::{Features, Partial, bands, cents, energy, power_db};
 
 /// A two-ply head with the air that it drags along.
 const DENSITY_KG_PER_M2: f64 = 0.5;
@@ -31,6 +33,11 @@ const FREQUENCY_LIMIT: f64 = 0.36;
 const STROKE_J: f64 = 0.03;
 /// How fast a head's modes die at 8 kHz.
 const HIGH_DECAY_PER_SECOND: f64 = 90.0;
+/// Close microphones are chosen and placed for the stick's click, and have this much of it.
+const USUAL_PATH_DB: [f64; Octaves::COUNT] = [0.0, 0.0, 0.0, 0.0, 2.0, 5.0, 9.0, 12.0, 12.0, 9.0];
+/// A studio's decay, from a T60 of 0.7 s in the bass to 0.25 s at the top.
+const ROOM_PER_SECOND: [f64; Octaves::COUNT] =
+    [10.0, 10.0, 10.0, 10.5, 11.0, 12.0, 14.0, 17.0, 21.0, 28.0];
 /// The modes that get their own pitch, level and decay, and how far a partial may lie from one.
 const CORRECTED_MODES: usize = 9;
 const NEAR_CENTS: f64 = 170.0;
@@ -164,15 +171,14 @@ pub fn drum(target: &Target, options: &Options) -> Document {
         drum.pickup.highpass_hz,
         drum.pickup.lowpass_hz,
         drum.pickup.distance_m,
-    ) = (25.0, 20_000.0, 0.06);
+    ) = (0.35 * lowest.frequency_hz, 20_000.0, 0.06);
 
-    let shell = Shell {
-        level_db: Octaves::flat(-25.0),
-        decay_per_second: Octaves([9.0, 9.0, 9.0, 9.0, 9.0, 10.0, 11.0, 13.0, 16.0, 22.0]),
-    };
     drum.batterhead = Some(Additions {
-        wide_band: Some(WideBand::default()),
-        shell: Some(shell),
+        wide_band: Some(WideBand {
+            edge_level: 0.5,
+            level_db: Octaves(USUAL_PATH_DB),
+            ..WideBand::default()
+        }),
         wires: wires.then(|| Wires {
             amount01: 0.5,
             tension01: 0.3,
@@ -231,4 +237,46 @@ fn corrections(drum: &Document, partials: &[Partial], lowest_hz: f64) -> Vec<Mod
         }
     }
     corrections
+}
+
+/// Adds a shell whose level, in each octave, makes up what the drum's ring lacks.
+pub fn add_shell(drum: &mut Document, target: &Target) {
+    /// The window from 150 to 400 ms.
+    const RING: usize = 3;
+    /// It starts with at least this share of the recording's ring, so that the search can feel it.
+    const LEAST_SHARE: f64 = 0.1;
+    const TRIAL_DB: f64 = -10.0;
+    let with_shell = |drum: &mut Document, level_db| {
+        let shell = Shell {
+            level_db,
+            decay_per_second: Octaves(ROOM_PER_SECOND),
+        };
+        drum.batterhead.get_or_insert_default().shell = Some(shell);
+    };
+    let by_octave = |timbre: &Timbre| -> [f64; Octaves::COUNT] {
+        std::array::from_fn(|octave| {
+            let centre_hz = (Octaves::LOWEST_HZ * f64::from(1 << octave))
+                .clamp(bands::CENTRES_HZ[1], bands::CENTRES_HZ[23]);
+            let levels = bands::CENTRES_HZ.iter().zip(timbre.bands_db[RING]);
+            let near = levels.filter(|(hz, _)| cents(**hz, centre_hz).abs() < 500.0);
+            // The mean in decibels is the floor between the partials, which is what the shell fills.
+            10_f64.powf(near.map(|(_, level_db)| level_db).sum::<f64>() / 30.0)
+        })
+    };
+    let dry = target::render(&Sound::imported(drum.clone()), 1.0);
+    with_shell(drum, Octaves::flat(TRIAL_DB));
+    let wet = target::render(&Sound::imported(drum.clone()), 1.0);
+    let alone = Vec::from_iter(wet.iter().zip(&dry).map(|(wet, dry)| wet - dry));
+    let scale = energy(&alone) / energy(&dry);
+    let [wanted, has, trial] = [
+        &target.features.timbre,
+        &Timbre::of(&dry),
+        &Timbre::of(&alone),
+    ]
+    .map(by_octave);
+    let level_db = |octave: usize| {
+        let lacking = (wanted[octave] - has[octave]).max(LEAST_SHARE * wanted[octave]);
+        TRIAL_DB + power_db(lacking / (scale * trial[octave])).clamp(-40.0, 30.0)
+    };
+    with_shell(drum, Octaves(std::array::from_fn(level_db)));
 }

@@ -20,6 +20,10 @@ const LEAD_SAMPLES: usize = samples_in(0.01);
 /// There are 125 band levels and 40 of the envelope, so this makes the two count alike.
 const ENVELOPE_WEIGHT: f64 = 1.8;
 
+/// A tail too faint to count in one hit is still heard through a compressor, so it counts a little.
+const FAINT_RANGE_DB: f64 = 68.0;
+const FAINT_WEIGHT: f64 = 0.3;
+
 const ATTACK_FRAME_SAMPLES: usize = samples_in(0.005);
 const ATTACK_FRAMES: usize = 6;
 const ATTACK_RANGE_DB: f64 = 15.0;
@@ -34,8 +38,9 @@ const RING_WEIGHT: f64 = 0.6;
 
 /// The glide is compared in the spans between these times.
 const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
-const GLIDE_CENTS: f64 = 12.0;
-const PITCH_CENTS: f64 = 2.5;
+const GLIDE_CENTS: f64 = 7.0;
+const PITCH_CENTS: f64 = 3.0;
+const THUD_PITCH_CENTS: f64 = 15.0;
 /// A pitch further off than this is another partial's, and the distance to it means nothing.
 const SAME_PARTIAL_CENTS: f64 = 60.0;
 /// A hit whose T60 holds fewer cycles than this is a thud, with no pitch to speak of.
@@ -66,8 +71,8 @@ fn heard_db(level_db: f64, floor_db: f64) -> f64 {
     floor_db + KNEE_DB * (above.max(0.0) + (-above.abs()).exp().ln_1p())
 }
 
-/// The levels of bands, envelope, attack, attack balance and low partials.
-fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 5] {
+/// The levels of bands (twice, for the faint tail), envelope, attack, balance and low partials.
+fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 6] {
     let timbre = Timbre::of(samples);
     let mean_power = energy(samples) / SAMPLES as f64;
     let mut opening = samples[..samples.len().min(ATTACK_FRAMES * ATTACK_FRAME_SAMPLES)].to_vec();
@@ -100,6 +105,7 @@ fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 5] {
     };
     [
         timbre.bands_db.concat(),
+        timbre.bands_db[2..].concat(),
         timbre.envelope_db,
         attack.collect(),
         vec![timbre.attack_balance_db],
@@ -124,8 +130,22 @@ impl Target {
     pub fn new(recording: &Recording) -> Self {
         let features = Features::of(recording);
         let samples = &recording.samples[..recording.samples.len().min(SAMPLES)];
-        let ranges_db = [RANGE_DB, RANGE_DB, ATTACK_RANGE_DB, RANGE_DB, RING_RANGE_DB];
-        let weights = [1.0, ENVELOPE_WEIGHT, 1.0, BALANCE_WEIGHT, RING_WEIGHT];
+        let ranges_db = [
+            RANGE_DB,
+            FAINT_RANGE_DB,
+            RANGE_DB,
+            ATTACK_RANGE_DB,
+            RANGE_DB,
+            RING_RANGE_DB,
+        ];
+        let weights = [
+            1.0,
+            FAINT_WEIGHT,
+            ENVELOPE_WEIGHT,
+            1.0,
+            BALANCE_WEIGHT,
+            RING_WEIGHT,
+        ];
         let kinds = measure(samples, features.pitch_hz)
             .into_iter()
             .zip(ranges_db)
@@ -165,6 +185,21 @@ impl Target {
         self.settled_hz
     }
 
+    fn pitch_error_cents(&self, samples: &[f32]) -> f64 {
+        cents(
+            strongest_partial_hz(&samples[..samples.len().min(self.length)]),
+            self.features.pitch_hz,
+        )
+    }
+
+    /// How sharp a full stroke is, if the take has a pitch and the sound is near it.
+    pub fn cents_off(&self, sound: &Sound) -> Option<f64> {
+        let off = self
+            .settled_hz
+            .map(|_| self.pitch_error_cents(&render(sound, 1.0)));
+        off.filter(|off| off.abs() < 1.5 * SAME_PARTIAL_CENTS)
+    }
+
     /// Always as many, whatever the sound.
     pub fn residuals(&self, sound: &Sound, velocity: f64) -> Vec<f64> {
         let mut samples = render(sound, velocity);
@@ -182,9 +217,11 @@ impl Target {
                     (heard_db(ours, theirs.floor_db) - heard) * theirs.weight
                 }));
         }
+        let off = self
+            .pitch_error_cents(&samples)
+            .clamp(-SAME_PARTIAL_CENTS, SAME_PARTIAL_CENTS);
+        residuals.push(off / self.settled_hz.map_or(THUD_PITCH_CENTS, |_| PITCH_CENTS));
         if let Some(settled_hz) = self.settled_hz {
-            let off = cents(strongest_partial_hz(&samples), self.features.pitch_hz);
-            residuals.push(off.clamp(-SAME_PARTIAL_CENTS, SAME_PARTIAL_CENTS) / PITCH_CENTS);
             let points = glide::track(&samples, settled_hz, &self.spans)
                 .into_iter()
                 .zip(&self.glide_hz);

@@ -119,7 +119,7 @@ pub struct ModeCorrection {
     pub decay_scale: f64,
 }
 
-/// Fixed resonances that the stick's force drives.
+/// Resonances that the stick's force drives.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Shell {

@@ -6,13 +6,15 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::layout::{Layout, MAX_ROWS, Place};
+use super::layout::{Layout, Place};
 use crate::parts::lanes::{LANES, Lanes, swapped};
 use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
 use crate::physical::modes::{MAX_HEAD_MODES, Side};
 use crate::physical::tables::Tables;
 
 const MAX_VECTORS: usize = MAX_CHANNELS * MAX_PUMPS / LANES + 1;
+/// The modes that it touches are placed first, and leave no gap that a later row could fill.
+const MOST_COUPLED_ROWS: usize = MAX_HEAD_MODES.div_ceil(LANES);
 /// Output vectors that are summed at once. Twice as many must fit in the registers.
 const TILE: usize = 6;
 
@@ -28,7 +30,7 @@ struct Matrix {
 impl Matrix {
     fn new() -> Self {
         let mut matrix = Self {
-            weights: Vec::with_capacity(MAX_ROWS * MAX_VECTORS * LANES),
+            weights: Vec::with_capacity(MOST_COUPLED_ROWS * MAX_VECTORS * LANES),
             inputs: 0,
             outputs: 0,
         };

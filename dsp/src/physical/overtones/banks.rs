@@ -5,8 +5,9 @@ use std::f64::consts::PI;
 
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::resonators::{Modes, Resonators, scatter, spread};
-use crate::physical::document::{Additions, Document, Shell, WideBand, Wires};
-use crate::physical::modes::{Side, amplitude, muffle_per_second};
+use crate::physical::disc;
+use crate::physical::document::{Additions, Document, Head, Shell, WideBand, Wires};
+use crate::physical::modes::{self, Side, amplitude, muffle_per_second};
 use crate::physical::tables::Tables;
 
 /// Groups of 48 modes in the head, the shell, the hoop and the rattle.
@@ -19,7 +20,9 @@ const DECAY_SPREAD: f32 = 1.5;
 
 /// The amplitude of one mode at 0 dB, per newton-second. A tom's fundamental has about 8,000.
 const SHELL_AMPLITUDE: f32 = 300.0;
-const SHELL_LOWEST_HZ: f32 = 35.0;
+/// The shell's modes start at this share of the head's pitch. Moving with it keeps every drum of a
+/// kit, and every tuning of one, from ringing with the same chord.
+const SHELL_LOWEST_SHARE: f64 = 0.4;
 const STICK_AMPLITUDE: f32 = 1500.0;
 const HOOP_AMPLITUDE: f32 = 350.0;
 /// The same for the rattle, per metre per second of an impact.
@@ -39,7 +42,7 @@ pub fn tune(
         None => head.silence(),
     }
     match &additions.shell {
-        Some(section) => tune_shell(shell, section, seconds),
+        Some(section) => tune_shell(shell, section, &document.batter, seconds),
         None => shell.silence(),
     }
     tune_hoop(hoop, document, additions.rim_level_db, seconds);
@@ -158,17 +161,15 @@ fn fixed(frequencies_hz: Lanes, decay: Lanes, amplitudes: Lanes, seconds: f32) -
 }
 
 #[inline(always)]
-fn tune_shell(bank: &mut Resonators, shell: &Shell, seconds: f32) {
+fn tune_shell(bank: &mut Resonators, shell: &Shell, batter: &Head, seconds: f32) {
+    let pitch_hz = modes::members(batter, &disc::shapes()[0])[0].frequency_hz();
+    let lowest_hz = (SHELL_LOWEST_SHARE * pitch_hz).clamp(10.0, 2000.0) as f32;
     let rows = bank.rows();
     for row in 0..rows {
         let [_, _, _, _, chance, jitter, phase] = *scatter(row);
-        // Twice as dense at the top as at the bottom, where the ear cannot tell them apart in time.
+        // Twice as dense at the top, where gaps would be heard as a metallic ring.
         let place = spread(row, rows, jitter);
-        let hz = geometric(
-            place * (Lanes::splat(4.0) - place) / 3.0,
-            SHELL_LOWEST_HZ,
-            TOP_HZ,
-        );
+        let hz = geometric(place * (Lanes::splat(4.0) - place) / 3.0, lowest_hz, TOP_HZ);
         let decay = uneven(
             Lanes::splat(shell.decay_per_second.at(middle_hz(hz)) as f32),
             chance,
