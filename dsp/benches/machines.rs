@@ -17,7 +17,7 @@ const LONGEST_HIT_SECONDS: f64 = 0.5;
 /// The stated target, and the stated figure of the best peer, in nanoseconds a sample.
 struct Stated {
     target: f64,
-    baseline: f64,
+    baseline: Option<f64>,
 }
 
 fn stated(machine: Machine) -> Stated {
@@ -27,8 +27,17 @@ fn stated(machine: Machine) -> Stated {
         Snare808 | Snare909 | Clap909 | Rim808 | Clave808 | Maracas808 => (8.0, 17.0),
         Hat606 | Cymbal606 | Cowbell808 => (10.0, 20.0),
         Mesh => (3.0, 6.0),
+        Cymbal => {
+            return Stated {
+                target: 80.0,
+                baseline: None,
+            };
+        }
     };
-    Stated { target, baseline }
+    Stated {
+        target,
+        baseline: Some(baseline),
+    }
 }
 
 fn ns_per_sample(machine: Machine, settings: &[(&str, f64)], rate_hz: f64) -> f64 {
@@ -67,7 +76,7 @@ fn main() {
                 unit: "ns/sample",
                 measured: ns_per_sample(machine, settings, rate_hz),
                 target: stated.as_ref().map(|stated| stated.target),
-                baseline: stated.map(|stated| stated.baseline),
+                baseline: stated.and_then(|stated| stated.baseline),
             });
         };
     for &machine in Machine::ALL {
@@ -93,8 +102,21 @@ fn main() {
         48_000.0,
         None,
     );
+    // A half-open hat, whose rattle drives every mode for as long as it sounds.
+    let half_open = [("size", 0.356), ("decay", 0.45), ("sizzle", 1.0)];
+    print(
+        Machine::Cymbal,
+        &half_open,
+        48_000.0,
+        Some(stated(Machine::Cymbal)),
+    );
     print(Machine::Mesh, &[("freq", 880.0)], 48_000.0, None);
-    for machine in [Machine::Snare808, Machine::Hat606, Machine::Mesh] {
+    for machine in [
+        Machine::Snare808,
+        Machine::Hat606,
+        Machine::Mesh,
+        Machine::Cymbal,
+    ] {
         print(machine, &[], 44_100.0, None);
         print(machine, &[], 192_000.0, None);
     }

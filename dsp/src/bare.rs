@@ -23,7 +23,7 @@ pub fn render(
         Source::Machine(machine) => {
             let mut voice = MachineVoice::new(sample_rate_hz);
             play(&mut voice, sound, hits, length, |voice, hit| {
-                voice.strike(*machine, hit)
+                voice.strike_again(*machine, hit)
             })
         }
         Source::Physical(base) => {

@@ -5,7 +5,7 @@ use super::strip::{Fade, Strip};
 use crate::hit::Hit;
 use crate::kit::{Kit, Note, Notes, Pad, Retrigger, Source, Trigger};
 use crate::knob::Role;
-use crate::machines::MachineVoice;
+use crate::machines::{Machine, MachineVoice};
 use crate::physical::{Drum, PhysicalVoice};
 
 /// Three hits for every pad.
@@ -98,6 +98,18 @@ impl Voices {
         self.physical.fade(Fade::Choke, None, chokes);
 
         match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
+            (Some(Source::Machine(Machine::Cymbal)), _) if pad.retrigger == Retrigger::Ring => {
+                let ringing_plate = self
+                    .machines
+                    .find(|old| same_drum(&old.owner) && old.strip.can_pass_to(&strip));
+                if ringing_plate.is_none() {
+                    self.machines
+                        .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
+                }
+                self.machines
+                    .voice_for(ringing_plate, owner, strip)
+                    .strike_again(Machine::Cymbal, hit);
+            }
             (Some(Source::Machine(machine)), _) => {
                 self.machines
                     .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));

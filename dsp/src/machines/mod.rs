@@ -1,4 +1,4 @@
-//! The drum-machine circuits and the pitched membrane.
+//! The drum-machine circuits, the pitched membrane and the cymbal.
 //!
 //! ```
 //! use batterhead_dsp::hit::Hit;
@@ -17,6 +17,7 @@ mod circuit;
 mod clap909;
 mod clave808;
 mod cowbell808;
+mod cymbal;
 mod cymbal606;
 mod hat606;
 mod kick606;
@@ -42,38 +43,41 @@ pub use self::voice::MachineVoice;
 use crate::knob::{Knob, KnobValues};
 use crate::parts::chunk::Chunk;
 
-/// Makes [`Machine`], and the enum that holds any machine's circuit, from one list.
+/// Makes [`Machine`], and the enum that holds any machine's circuit, from one list. The cymbal
+/// is the one machine that is not a circuit.
 macro_rules! machines {
     ($($module:ident::$name:ident),* $(,)?) => {
         /// A model that needs nothing but its knobs.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Machine {
             $(#[doc = concat!("`", stringify!($module), "`")] $name,)*
+            /// `cymbal`
+            Cymbal,
         }
 
         impl Machine {
             /// Every machine, in the order of menus and lists.
-            pub const ALL: &[Machine] = &[$(Self::$name),*];
+            pub const ALL: &[Machine] = &[$(Self::$name,)* Self::Cymbal];
 
             /// The name in files and on the command line.
             pub const fn id(self) -> &'static str {
-                match self { $(Self::$name => $module::$name::ID,)* }
+                match self { $(Self::$name => $module::$name::ID,)* Self::Cymbal => cymbal::ID }
             }
 
             /// What it is, in a line.
             pub const fn summary(self) -> &'static str {
-                match self { $(Self::$name => $module::$name::SUMMARY,)* }
+                match self { $(Self::$name => $module::$name::SUMMARY,)* Self::Cymbal => cymbal::SUMMARY }
             }
 
             /// Its knob table.
             pub const fn knobs(self) -> &'static [Knob] {
-                match self { $(Self::$name => $module::$name::KNOBS,)* }
+                match self { $(Self::$name => $module::$name::KNOBS,)* Self::Cymbal => cymbal::KNOBS }
             }
 
             /// The pitch on which it settles, if it has one.
             pub fn pitch_hz(self, knobs: &KnobValues) -> Option<f64> {
                 let knobs = circuit::clamped(self.knobs(), knobs);
-                match self { $(Self::$name => $module::$name::pitch_hz(&knobs),)* }
+                match self { $(Self::$name => $module::$name::pitch_hz(&knobs),)* Self::Cymbal => None }
             }
         }
 
@@ -83,8 +87,11 @@ macro_rules! machines {
         }
 
         impl AnyCircuit {
-            fn struck(machine: Machine, stroke: &Stroke) -> Self {
-                match machine { $(Machine::$name => Self::$name(Circuit::struck(stroke)),)* }
+            fn struck(machine: Machine, stroke: &Stroke) -> Option<Self> {
+                match machine {
+                    $(Machine::$name => Some(Self::$name(Circuit::struck(stroke))),)*
+                    Machine::Cymbal => None,
+                }
             }
 
             /// Writes the next chunk, and returns the level that is left after it. Each circuit is

@@ -3,6 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::circuit::Stroke;
+use super::cymbal::Cymbal;
 use super::{AnyCircuit, Machine};
 use crate::hit::{Hit, SAMPLE_RATES_HZ};
 use crate::parts::SILENT_LEVEL;
@@ -19,6 +20,8 @@ pub struct MachineVoice {
     simd: Level,
     /// `None` once the hit has died away.
     circuit: Box<Option<AnyCircuit>>,
+    /// Rings in place of a circuit.
+    cymbal: Box<Cymbal>,
     gain: f32,
     /// The latest chunk, of which `played` samples have been handed out.
     chunk: Chunk,
@@ -43,6 +46,7 @@ impl MachineVoice {
             rate_hz,
             simd: Level::new(),
             circuit: Box::new(None),
+            cymbal: Box::new(Cymbal::new(rate_hz)),
             gain: 0.0,
             chunk: Chunk::SILENCE,
             played: CHUNK,
@@ -59,14 +63,31 @@ impl MachineVoice {
         if self.is_sounding() {
             self.cut_last_hit(stroke.velocity as f32);
         }
-        *self.circuit = Some(AnyCircuit::struck(machine, &stroke));
+        self.cymbal.silence();
+        *self.circuit = AnyCircuit::struck(machine, &stroke);
         self.gain = stroke.velocity as f32;
         self.played = CHUNK;
+        if machine == Machine::Cymbal {
+            self.strike_cymbal(&stroke);
+        }
+    }
+
+    /// Like [`Self::strike`], but a cymbal that is ringing takes the hit on top of its ring.
+    pub fn strike_again(&mut self, machine: Machine, hit: &Hit) {
+        if machine == Machine::Cymbal && self.cymbal.is_ringing() {
+            self.strike_cymbal(&Stroke::new(machine.knobs(), hit, self.rate_hz));
+        } else {
+            self.strike(machine, hit);
+        }
     }
 
     /// Overwrites `out` with the next samples, which do not depend on how calls are split.
     pub fn render(&mut self, out: &mut [f32]) {
-        dispatch!(self.simd, simd => self.render_hit(simd, out));
+        if self.cymbal.is_ringing() {
+            dispatch!(self.simd, simd => self.cymbal.render(simd, out));
+        } else {
+            dispatch!(self.simd, simd => self.render_hit(simd, out));
+        }
         let cut = &self.cut[self.cut_played..];
         for (sample, cut) in out.iter_mut().zip(cut) {
             // The old hit takes only the room that the new one leaves, so a roll is no louder.
@@ -77,14 +98,22 @@ impl MachineVoice {
 
     /// False only once every later sample is exactly 0.
     pub fn is_sounding(&self) -> bool {
-        self.circuit.is_some() || self.played < CHUNK || self.cut_played < self.cut.len()
+        self.circuit.is_some()
+            || self.cymbal.is_ringing()
+            || self.played < CHUNK
+            || self.cut_played < self.cut.len()
     }
 
     /// Falls silent at once.
     pub fn reset(&mut self) {
         *self.circuit = None;
+        self.cymbal.silence();
         self.played = CHUNK;
         self.cut_played = self.cut.len();
+    }
+
+    fn strike_cymbal(&mut self, stroke: &Stroke) {
+        dispatch!(self.simd, _simd => self.cymbal.strike(stroke));
     }
 
     fn cut_last_hit(&mut self, new_gain: f32) {

@@ -2,6 +2,11 @@
 //!
 //! Each keeps a displacement and its step, which holds low pitches exactly in f32. The output is
 //! the sum of the steps, a velocity, and so has no offset.
+//!
+//! The mesh keeps this bank because [`super::resonators`] is built for other work. That one lives on
+//! the heap, rings modes in groups of 48 and sums a whole chunk at once. The mesh is made afresh at
+//! each hit, ticks only a few times a chunk, is retuned in every chunk of its glide, and drops its
+//! modes eight at a time, so whole groups and whole chunks would cost it more than its modes do.
 
 use std::f64::consts::{PI, TAU};
 

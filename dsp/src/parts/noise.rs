@@ -12,7 +12,7 @@ use super::filter::{Biquad, Section};
 use crate::hit::SAMPLE_RATES_HZ;
 
 /// No common rate divides into this, so every rate reads between the samples alike.
-const CLOCK_HZ: f64 = 50_300.0;
+pub const CLOCK_HZ: f64 = 50_300.0;
 
 /// Bits below the point in a reading position.
 const FRACTION_BITS: u32 = 23;

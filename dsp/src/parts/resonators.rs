@@ -14,7 +14,7 @@ use super::lanes::{LANES, Lanes};
 use super::noise::draw;
 
 /// Rows that ring together: as many as fit in the registers.
-const GROUP_ROWS: usize = 6;
+pub const GROUP_ROWS: usize = 6;
 const MOST_GROUPS: usize = 32;
 /// A mode that turns more than this in a sample is left out, and none is bent past the next.
 const TOP_RADIANS: f32 = 2.7;
@@ -80,7 +80,7 @@ pub struct Point {
     pub travel: f32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct State {
     swings: Vec<[Swing; GROUP_ROWS]>,
     /// The groups that ring, as bits. The others' swings are stale.
@@ -101,7 +101,7 @@ impl State {
 }
 
 /// Only [`Self::new`] allocates.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Resonators {
     rows: Vec<[Row; GROUP_ROWS]>,
     /// The groups with a mode that can be heard.
@@ -199,6 +199,32 @@ impl Resonators {
         self.state.live |= self.tuned;
     }
 
+    /// Adds a ring of these amplitudes to one row, which must be awake. It starts from a sample of
+    /// 0, and is the same at any rate.
+    #[inline(always)]
+    pub fn kick(&mut self, index: usize, amplitudes: Lanes) {
+        let (group, place) = (index / GROUP_ROWS, index % GROUP_ROWS);
+        let (row, swing) = (
+            &self.rows[group][place],
+            &mut self.state.swings[group][place],
+        );
+        let sine = (row.radians * (0.5 / std::f32::consts::PI) - 0.25).cos_turns();
+        let per_weight = (row.weight).map(|weight| if weight == 0.0 { 0.0 } else { -1.0 / weight });
+        let pull = amplitudes * per_weight * row.radius * sine;
+        swing.position = swing.position + pull / row.spring;
+        swing.step = swing.step + pull / row.kept;
+    }
+
+    /// Multiplies every mode's amplitude by `kept`.
+    #[inline(always)]
+    pub fn damp(&mut self, kept: f32) {
+        for group in groups_in(self.state.live) {
+            for swing in &mut self.state.swings[group] {
+                (swing.position, swing.step) = (swing.position * kept, swing.step * kept);
+            }
+        }
+    }
+
     /// Remembers the state, for [`Self::rewind`].
     pub fn save(&mut self) {
         self.saved.copy_from(&self.state);
@@ -220,9 +246,11 @@ impl Resonators {
         }
     }
 
-    /// Stops the groups whose squared amplitudes add up to less than `floor`.
+    /// Stops the groups whose squared amplitudes add up to less than `floor`. Returns that sum
+    /// over the whole bank.
     #[inline(always)]
-    pub fn drop_quiet(&mut self, floor: f32) {
+    pub fn drop_quiet(&mut self, floor: f32) -> f32 {
+        let mut total = 0.0;
         for group in groups_in(self.state.live) {
             let mut power = Lanes::ZERO;
             for (row, swing) in self.rows[group].iter().zip(&mut self.state.swings[group]) {
@@ -235,7 +263,9 @@ impl Resonators {
                 power = power + step * step + row.spring * position * position;
             }
             self.state.live &= !(u32::from(power.sum() <= floor) << group);
+            total += power.sum();
         }
+        total
     }
 
     /// The next `samples` samples, up to a chunk, under a force that is known beforehand.

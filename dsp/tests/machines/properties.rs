@@ -28,7 +28,7 @@ fn position() -> impl Strategy<Value = f64> {
 prop_compose! {
     fn take()(
         machine in select(Machine::ALL),
-        positions in proptest::array::uniform5(position()),
+        positions in proptest::array::uniform8(position()),
         velocity in position(),
         semitones in prop_oneof![3 => Just(0.0), 4 => -130.0..130.0, 1 => nonsense()],
         seed: u64,
