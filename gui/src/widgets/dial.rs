@@ -21,6 +21,9 @@ const NOTCH: f64 = 0.01;
 /// The distance on a touchpad that counts as a notch.
 const POINTS_PER_NOTCH: f32 = 8.0;
 
+/// How far a face may draw outside its rectangle.
+const SHADOW_POINTS: f32 = 4.0;
+
 const HOW_TO: &str = "Drag it; finely with Shift or the right button. Double-click for the \
                       default. Click the value to type one.";
 
@@ -168,7 +171,12 @@ impl<'a> Dial<'a> {
         self.describe(ui, &response);
         if ui.is_rect_visible(grip.rect) {
             let in_use = response.hovered() || response.dragged() || response.has_focus();
+            // A clip of its own gives each dial a mesh of its own. One mesh for the whole window
+            // would be grown, and its memory given back to the system, in every frame.
+            let whole = ui.clip_rect();
+            ui.shrink_clip_rect(grip.rect.expand(SHADOW_POINTS));
             paint(ui, in_use);
+            ui.set_clip_rect(whole);
         }
         let on_readout =
             (response.interact_pointer_pos()).is_some_and(|at| grip.readout.contains(at));
