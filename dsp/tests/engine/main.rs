@@ -2,6 +2,7 @@
 
 mod allocation;
 mod controls;
+mod cymbals;
 mod factory_kits;
 mod files;
 mod hand_over;

@@ -1,0 +1,77 @@
+//! Cymbal pads: one lasting plate, the hand that grabs it, and the pad files.
+
+use std::fs;
+use std::path::Path;
+
+use batterhead_dsp::engine::Event;
+use batterhead_dsp::kit::{Kit, Preset};
+use batterhead_measure::level::{residual_db, rms_db};
+use serde_json::json;
+
+use crate::stage::{controller, during, is_silent, kit_of, note, play};
+
+fn ride(retrigger: &str) -> Kit {
+    kit_of(json!([{
+        "model": "cymbal",
+        "knobs": {"decay": 0.9, "bloom": 0},
+        "retrigger": retrigger,
+        "positionCc": 17,
+        "notes": [51, {"note": 53, "offsets": {"strike": -0.5}}],
+    }]))
+}
+
+#[test]
+fn light_taps_leave_a_hard_hit_ringing_unless_the_pad_cuts() {
+    let taps = (1..=8).map(|tap| (0.05 * f64::from(tap), Event::note(9, 51, 1)));
+    let events = Vec::from_iter([(0.0, note(51))].into_iter().chain(taps));
+    let tail_db =
+        |retrigger, events| rms_db(during(&play(&ride(retrigger), events, 0.7), 0.5, 0.7));
+    let alone_db = tail_db("ring", &events[..1]);
+    assert!((tail_db("ring", &events) - alone_db).abs() < 0.2);
+    assert!(tail_db("cut", &events) < alone_db - 30.0);
+}
+
+#[test]
+fn a_hard_roll_is_one_plate_that_levels_off() {
+    let roll = Vec::from_iter((0..20).map(|hit| (0.05 * f64::from(hit), Event::note(9, 51, 127))));
+    let [one, all] = [&roll[..1], &roll].map(|events| play(&ride("ring"), events, 1.0));
+    let swell_db = rms_db(during(&all, 0.95, 1.0)) - rms_db(during(&one, 0.0, 0.05));
+    // Four plates side by side would be over 4 dB up.
+    assert!((0.0..2.5).contains(&swell_db), "{swell_db}");
+}
+
+#[test]
+fn a_grab_chokes_the_bow_and_the_bell() {
+    let grab = Event::Aftertouch {
+        channel: 9,
+        key: 51,
+        pressure: 127,
+    };
+    let events = [(0.0, note(51)), (0.1, note(53)), (0.2, grab)];
+    let played = play(&ride("ring"), &events, 0.4);
+    assert!(!is_silent(during(&played, 0.19, 0.2)) && is_silent(during(&played, 0.22, 0.4)));
+}
+
+#[test]
+fn a_position_controller_moves_the_stick() {
+    let [bow, edge] = [0, 127].map(|position| {
+        let events = [(0.0, controller(17, position)), (0.0, note(51))];
+        play(&ride("ring"), &events, 0.2)
+    });
+    assert!(residual_db(&bow, &edge) > -6.0);
+}
+
+#[test]
+fn every_factory_pad_file_loads() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../presets/pads");
+    let paths = Vec::from_iter(
+        fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
+    );
+    assert!(!paths.is_empty());
+    for path in paths {
+        let preset = Preset::from_json(&fs::read(&path).unwrap());
+        assert!(matches!(preset, Ok(Preset::Pad(_))), "{path:?}");
+    }
+}
