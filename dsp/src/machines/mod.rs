@@ -82,6 +82,7 @@ macro_rules! machines {
         }
 
         #[derive(Clone, Debug)]
+        #[expect(clippy::large_enum_variant, reason = "a box would be allocated at the hit")]
         enum AnyCircuit {
             $($name($module::$name),)*
         }
