@@ -67,7 +67,7 @@ impl Editor {
         }
     }
 
-    /// Whether a preview or an export is still being made.
+    /// Whether a preview, an export or a match is still being made.
     pub fn is_busy(&self) -> bool {
         self.pages.is_busy() || self.files.is_busy()
     }
@@ -86,6 +86,7 @@ impl Editor {
         if !context.text_edit_focused() {
             follow_shortcuts(ui, session);
         }
+        files.matcher.take_up_result(session);
         let kit_at_first = session.kit();
 
         let window = Rect::from_min_size(ui.max_rect().min, SIZE);

@@ -13,6 +13,7 @@ mod history;
 mod host;
 mod layout;
 mod library;
+mod matcher;
 mod note_names;
 mod pad_edits;
 mod pages;

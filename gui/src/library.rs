@@ -130,10 +130,10 @@ impl Library {
     /// Looks for the user's files again. Their folder need not exist.
     pub fn rescan(&mut self) {
         for shelf in Shelf::ALL {
-            let files = Listing::of(&self.folder_of(shelf)).unwrap_or_default();
+            let listing = Listing::of(&self.folder_of(shelf), &[EXTENSION]).unwrap_or_default();
             let entries = &mut self.entries[shelf as usize];
             entries.retain(|entry| matches!(entry.origin, Origin::Factory(_)));
-            entries.extend(files.presets.into_iter().map(Entry::of_file));
+            entries.extend(listing.files.into_iter().map(Entry::of_file));
         }
     }
 
@@ -177,22 +177,28 @@ fn name_in_use(shelf: Shelf, session: &Session) -> String {
 #[derive(Default)]
 pub struct Listing {
     pub folders: Vec<PathBuf>,
-    pub presets: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Listing {
-    pub fn of(folder: &Path) -> io::Result<Self> {
+    pub fn of(folder: &Path, extensions: &[&str]) -> io::Result<Self> {
         let entries = fs::read_dir(folder)?.flatten();
         let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         let mut paths = Vec::from_iter(shown.map(|entry| entry.path()));
         paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
-        let (folders, mut presets): (_, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
-        presets.retain(|path| has_extension(path) && path.is_file());
-        Ok(Self { folders, presets })
+        let (folders, mut files): (_, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        let is_wanted = |path: &Path| extensions.iter().any(|end| has_extension(path, end));
+        files.retain(|path| is_wanted(path) && path.is_file());
+        Ok(Self { folders, files })
     }
 }
 
-pub fn has_extension(path: &Path) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(EXTENSION))
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
 }

@@ -1,16 +1,16 @@
 //! Pictures and measurements of the selected pad, made on a thread of their own.
 
-use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::TimedHit;
+use batterhead_dsp::{bare, json};
+use batterhead_offline::analysis::peak;
+use batterhead_offline::recording::RATE_HZ;
 use batterhead_offline::spectrogram::{Grid, Spectrogram};
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::head_motion::HeadMotion;
 use crate::widgets::{SpectrogramPicture, SpectrogramView};
 use crate::worker::Worker;
-
-const RATE_HZ: f64 = 48_000.0;
 
 /// The pictures cover the shortest of these that holds the sound. A scale that fitted every sound
 /// exactly would hide what a decay knob does.
@@ -71,21 +71,12 @@ impl Previewer {
 
 impl Preview {
     fn of(sound: &Sound, context: &Context) -> Option<Self> {
-        let hit = TimedHit {
-            sample: 0,
-            velocity: 1.0,
-        };
-        let samples = bare::render(sound, RATE_HZ, &[hit], None).ok()?;
-        let peak = (samples.iter()).fold(f32::MIN_POSITIVE, |peak, sample| sample.abs().max(peak));
-        let last_visible = (samples.iter()).rposition(|sample| sample.abs() > VISIBLE_SHARE * peak);
-        let length_seconds = last_visible.unwrap_or(0) as f64 / RATE_HZ;
-        let span = SPANS_SECONDS.iter().find(|&&span| span >= length_seconds);
-        let grid = Grid {
-            seconds: *span.or(SPANS_SECONDS.last())?,
-            columns: 240,
-            band_hz: 25.0..20_000.0,
-            rows: 240,
-        };
+        let samples = full_hit(sound).ok()?;
+        let length_seconds = length_seconds(&samples);
+        let (grid, peak) = (
+            grid_for(length_seconds),
+            peak(&samples).max(f32::MIN_POSITIVE),
+        );
         let waveform = waveform(&samples, grid.seconds * RATE_HZ, peak);
         let spectrogram = SpectrogramPicture::new(&Spectrogram::new(&samples, RATE_HZ, grid));
         Some(Self {
@@ -95,6 +86,36 @@ impl Preview {
             pitch_hz: sound.pitch_hz(),
             head: HeadMotion::of(sound),
         })
+    }
+}
+
+/// One hit at full velocity, to the end of its tail.
+pub fn full_hit(sound: &Sound) -> Result<Vec<f32>, json::Error> {
+    let hit = TimedHit {
+        sample: 0,
+        velocity: 1.0,
+    };
+    bare::render(sound, RATE_HZ, &[hit], None)
+}
+
+/// Until a hit has ended, for the eye.
+pub fn length_seconds(samples: &[f32]) -> f64 {
+    let least = VISIBLE_SHARE * peak(samples);
+    let last_visible = samples.iter().rposition(|sample| sample.abs() > least);
+    last_visible.unwrap_or(0) as f64 / RATE_HZ
+}
+
+/// The cells of the spectrogram of a hit that lasts so long.
+pub fn grid_for(length_seconds: f64) -> Grid {
+    let [.., longest] = SPANS_SECONDS;
+    let span = SPANS_SECONDS
+        .into_iter()
+        .find(|&span| span >= length_seconds);
+    Grid {
+        seconds: span.unwrap_or(longest),
+        columns: 240,
+        band_hz: 25.0..20_000.0,
+        rows: 240,
     }
 }
 

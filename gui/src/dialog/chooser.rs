@@ -8,7 +8,7 @@ use egui::{Align, Key, Rect, Ui};
 
 use super::task::Task;
 use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
-use crate::library::Listing;
+use crate::library::{Listing, file_name};
 use crate::theme::{self, AMBER, DIM, RED, TEXT};
 use crate::widgets::{Button, Icon, list_row, name_field, paragraph, text, text_field, well};
 
@@ -81,8 +81,8 @@ impl Chooser {
         (chosen.map(Answer::Chosen)).or(cancel.then_some(Answer::Cancelled))
     }
 
-    fn enter(&mut self, folder: PathBuf) {
-        match Listing::of(&folder) {
+    pub fn enter(&mut self, folder: PathBuf) {
+        match Listing::of(&folder, self.task.extensions()) {
             Err(error)
                 if error.kind() != ErrorKind::NotFound || !self.library.starts_with(&folder) =>
             {
@@ -123,12 +123,8 @@ impl Chooser {
     /// Returns a file that was clicked, if files are being opened.
     fn list(&mut self, ui: &mut Ui, rect: Rect) -> Option<PathBuf> {
         well(ui, rect);
-        let Listing { folders, presets } = &self.listing;
-        let presets = match self.task {
-            Task::Export(_) => &[][..],
-            Task::Open(_) | Task::Save(_) => presets,
-        };
-        if folders.is_empty() && presets.is_empty() {
+        let Listing { folders, files } = &self.listing;
+        if folders.is_empty() && files.is_empty() {
             text(
                 ui,
                 rect,
@@ -141,7 +137,7 @@ impl Chooser {
         let mut clicked = None;
         scrolling(ui, rect.shrink(4.0), &self.folder.to_string_lossy(), |ui| {
             let folders = folders.iter().map(|path| (path, Some(Icon::Folder)));
-            for (path, icon) in folders.chain(presets.iter().map(|path| (path, None))) {
+            for (path, icon) in folders.chain(files.iter().map(|path| (path, None))) {
                 let (row, name) = (next_row(ui, ROW), file_name(path));
                 if list_row(ui, row, icon, &name, "", false).clicked() {
                     clicked = Some(path.clone());
@@ -150,7 +146,7 @@ impl Chooser {
         });
         match (clicked?, &self.task) {
             (path, _) if path.is_dir() => self.enter(path),
-            (path, Task::Open(_)) => return Some(path),
+            (path, Task::Open(_) | Task::Match { .. }) => return Some(path),
             (path, _) => self.name = file_name(&path),
         }
         None
@@ -158,7 +154,7 @@ impl Chooser {
 
     fn name_and_button(&mut self, ui: &mut Ui, mut rect: Rect) -> Option<PathBuf> {
         let (verb, what) = match self.task {
-            Task::Open(_) => return None,
+            Task::Open(_) | Task::Match { .. } => return None,
             Task::Save(_) => ("Save", "Name"),
             Task::Export(_) => ("Export", "Into folder"),
         };
@@ -212,9 +208,4 @@ impl Chooser {
             _ => format!("{name} {number}"),
         })
     }
-}
-
-fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }

@@ -12,6 +12,7 @@ use egui::{Color32, Context, Frame, Id, Modal, vec2};
 use self::chooser::{Answer, Chooser};
 use self::task::{Export, Task};
 use crate::library::{Library, Shelf};
+use crate::matcher::Matcher;
 use crate::session::Session;
 use crate::widgets::card;
 use crate::worker::Worker;
@@ -22,6 +23,7 @@ type Exporter = Worker<Result<String, batterhead_offline::Error>>;
 /// The user's files, and whatever is being done with them.
 pub struct Files {
     pub library: Library,
+    pub matcher: Matcher,
     chooser: Option<Chooser>,
     exporter: Exporter,
 }
@@ -30,13 +32,28 @@ impl Files {
     pub fn new(folder: PathBuf, context: &Context) -> Self {
         Self {
             library: Library::new(folder),
+            matcher: Matcher::new(context),
             chooser: None,
             exporter: Worker::new(context),
         }
     }
 
     pub fn is_busy(&self) -> bool {
+        self.exporter.is_busy() || self.matcher.is_busy()
+    }
+
+    pub fn is_exporting(&self) -> bool {
         self.exporter.is_busy()
+    }
+
+    /// For the selected pad. It opens where the last recording was.
+    pub fn ask_to_match(&mut self, session: &Session) {
+        let pad = session.selected;
+        let mut chooser = Chooser::new(Task::Match { pad }, self.library.folder.clone(), "");
+        if let Some(folder) = &self.matcher.folder {
+            chooser.enter(folder.clone());
+        }
+        self.chooser = Some(chooser);
     }
 
     pub fn ask_to_open(&mut self, shelf: Shelf) {
@@ -94,7 +111,10 @@ impl Files {
         });
         let is_over = match &shown.inner {
             Some(Answer::Chosen(path)) => {
-                let outcome = chooser.task.carry_out(path, session, &mut self.exporter);
+                let outcome =
+                    chooser
+                        .task
+                        .carry_out(path, session, &mut self.exporter, &mut self.matcher);
                 outcome.map_err(|error| chooser.refuse(&error)).is_ok()
             }
             Some(Answer::Cancelled) => true,

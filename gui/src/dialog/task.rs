@@ -13,6 +13,7 @@ use egui::{Rect, Ui};
 use super::Exporter;
 use crate::layout::Cut;
 use crate::library::{EXTENSION, Entry, Shelf, has_extension};
+use crate::matcher::{AUDIO_EXTENSIONS, Matcher};
 use crate::session::Session;
 use crate::widgets::choice;
 
@@ -20,6 +21,7 @@ pub enum Task {
     Open(Shelf),
     Save(Preset),
     Export(Export),
+    Match { pad: usize },
 }
 
 pub struct Export {
@@ -89,6 +91,16 @@ impl Task {
             Self::Save(preset) => format!("Save the {}", preset.kind()),
             Self::Export(Export { pad: None, .. }) => "Export the kit as one-shots".to_owned(),
             Self::Export(_) => "Export the pad as one-shots".to_owned(),
+            Self::Match { pad } => format!("Match pad {} to a recording", pad + 1),
+        }
+    }
+
+    /// The endings of the files that are listed.
+    pub fn extensions(&self) -> &'static [&'static str] {
+        match self {
+            Self::Open(_) | Self::Save(_) => &[EXTENSION],
+            Self::Export(_) => &[],
+            Self::Match { .. } => &AUDIO_EXTENSIONS,
         }
     }
 
@@ -97,10 +109,10 @@ impl Task {
         let name = name.trim();
         match self {
             Self::Export(_) => folder.join(files::file_stem(name)),
-            Self::Open(_) | Self::Save(_) => {
+            Self::Open(_) | Self::Save(_) | Self::Match { .. } => {
                 let stem = name
                     .rsplit_once('.')
-                    .filter(|_| has_extension(name.as_ref()));
+                    .filter(|_| has_extension(name.as_ref(), EXTENSION));
                 let stem = files::file_stem(stem.map_or(name, |(stem, _)| stem));
                 folder.join(format!("{stem}.{EXTENSION}"))
             }
@@ -110,7 +122,7 @@ impl Task {
     /// The files that writing to `target` would replace.
     pub fn clashes(&self, target: &Path) -> Vec<PathBuf> {
         let mut paths = match self {
-            Self::Open(_) => Vec::new(),
+            Self::Open(_) | Self::Match { .. } => Vec::new(),
             Self::Save(_) => vec![target.to_owned()],
             Self::Export(export) => export.plan().paths(target),
         };
@@ -118,15 +130,20 @@ impl Task {
         paths
     }
 
-    /// An export is only started here, and reports through `exporter`.
+    /// An export or a match is only started here, and reports through `exporter` or `matcher`.
     pub fn carry_out(
         &self,
         path: &Path,
         session: &mut Session,
         exporter: &mut Exporter,
+        matcher: &mut Matcher,
     ) -> Result<(), Error> {
         match self {
             Self::Open(_) => Entry::of_file(path.to_owned()).load(session),
+            Self::Match { pad } => {
+                matcher.start(path, *pad, session);
+                Ok(())
+            }
             Self::Save(preset) => save(preset.clone(), path, session),
             Self::Export(export) => {
                 let (plan, folder, format) = (export.plan(), path.to_owned(), export.format);

@@ -8,6 +8,7 @@ mod head_picture;
 mod keyboard;
 mod knobs;
 mod macros;
+mod matching;
 mod mixer;
 mod note_overrides;
 mod notes;
@@ -29,15 +30,17 @@ use crate::widgets::{card, tabs};
 enum Page {
     Sound,
     Expert,
+    Match,
     Mixer,
     Notes,
     Macros,
     Browser,
 }
 
-const TABS: [(Page, &str); 6] = [
+const TABS: [(Page, &str); 7] = [
     (Page::Sound, "Sound"),
     (Page::Expert, "Expert"),
+    (Page::Match, "Match"),
     (Page::Mixer, "Mixer"),
     (Page::Notes, "Notes"),
     (Page::Macros, "Macros"),
@@ -81,6 +84,7 @@ impl Pages {
         self.previewer.take_up_result();
         let preview = self.previewer.preview.as_ref();
         match self.page {
+            Page::Match => matching::show(ui, rect, session, files),
             Page::Mixer => mixer::show(ui, rect, session, activity),
             Page::Browser => browser::show(ui, rect, session, files),
             Page::Notes => self.notes.show(ui, rect, session, activity.received_key),

@@ -52,7 +52,7 @@ pub fn header(ui: &Ui, rect: Rect, session: &mut Session, files: &mut Files) {
         files.ask_to_save_kit(session);
     }
     let button = Button::new("Export kit…").help("Writes every pad as WAV one-shots.");
-    if button.enabled(!files.is_busy()).clicked(ui, export) {
+    if button.enabled(!files.is_exporting()).clicked(ui, export) {
         files.ask_to_export(session, None);
     }
 

@@ -173,7 +173,7 @@ fn file_buttons(ui: &Ui, rect: Rect, session: &mut Session, files: &mut Files) {
     let button = Button::new("Export pad…").caption("Export…");
     let button = button.help("Writes this pad as WAV one-shots.");
     if button
-        .enabled(model.is_some() && !files.is_busy())
+        .enabled(model.is_some() && !files.is_exporting())
         .clicked(ui, export)
     {
         files.ask_to_export(session, Some(session.selected));

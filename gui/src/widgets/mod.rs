@@ -12,6 +12,8 @@ mod text_field;
 pub use button::{Button, Icon};
 pub use dial::{Dial, Scale, WholeNumbers};
 pub use menu::{choice, list_item, list_row, menu, menu_row, segments, tabs};
-pub use paint::{card, heading, label, meter, name_tag, paragraph, text, titled_card, well};
+pub use paint::{
+    card, heading, label, meter, name_tag, paragraph, progress_bar, text, titled_card, well,
+};
 pub use spectrogram::{SpectrogramPicture, SpectrogramView};
 pub use text_field::{name_field, text_field};

@@ -118,6 +118,12 @@ pub fn well(ui: &Ui, rect: Rect) {
 
 /// A level from 0 to 1, along the longer side.
 pub fn meter(ui: &Ui, rect: Rect, level: f32, colour: Color32) {
+    let colour = if level >= METER_HOT { RED } else { colour };
+    progress_bar(ui, rect, level, colour);
+}
+
+/// Like a [`meter`], but it keeps its colour to the end.
+pub fn progress_bar(ui: &Ui, rect: Rect, level: f32, colour: Color32) {
     let radius = rect.size().min_elem() / 2.0;
     ui.painter().rect_filled(rect, radius, WELL);
     let lit = if rect.width() > rect.height() {
@@ -126,7 +132,6 @@ pub fn meter(ui: &Ui, rect: Rect, level: f32, colour: Color32) {
         rect.with_min_y(rect.bottom() - level * rect.height())
     };
     if level > 0.0 {
-        let colour = if level >= METER_HOT { RED } else { colour };
         ui.painter().rect_filled(lit, radius, colour);
     }
 }

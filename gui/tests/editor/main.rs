@@ -5,6 +5,7 @@ mod exploring;
 mod fake_host;
 mod kit;
 mod knobs;
+mod matching;
 mod pads;
 mod presets;
 mod rig;

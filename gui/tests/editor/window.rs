@@ -8,7 +8,9 @@ use crate::rig::{Rig, TOM, control, kit};
 #[test]
 fn no_page_repaints_while_nothing_happens() {
     let mut rig = Rig::at(TOM, "Sound");
-    for page in ["Sound", "Expert", "Mixer", "Notes", "Macros", "Browser"] {
+    for page in [
+        "Sound", "Expert", "Match", "Mixer", "Notes", "Macros", "Browser",
+    ] {
         rig.click(page);
         rig.finish_work();
         rig.come_to_rest();

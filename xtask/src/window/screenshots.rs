@@ -24,7 +24,7 @@ const SWING: Duration = Duration::from_millis(120);
 #[derive(Clone, Copy)]
 enum Tab {
     Expert = 1,
-    Mixer,
+    Mixer = 3,
     Notes,
     Macros,
     Browser,
@@ -32,7 +32,7 @@ enum Tab {
 
 impl Tab {
     fn place(self) -> Place {
-        [426 + 139 * self as u32, 68]
+        [417 + 119 * self as u32, 68]
     }
 }
 

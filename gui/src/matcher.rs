@@ -1,0 +1,182 @@
+//! Fitting a pad to a recording, on a thread of its own.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use batterhead_dsp::kit::Sound;
+use batterhead_dsp::model::Model;
+use batterhead_offline::analysis::{Distance, Features};
+use batterhead_offline::fit::{Options, Progress, fit};
+use batterhead_offline::recording::{RATE_HZ, Recording};
+use batterhead_offline::spectrogram::Spectrogram;
+use egui::Context;
+
+use crate::library::file_name;
+use crate::session::Session;
+use crate::widgets::{SpectrogramPicture, SpectrogramView};
+use crate::worker::Worker;
+use crate::{pad_edits, preview};
+
+/// The endings of the files that [`Recording::read`] understands.
+pub const AUDIO_EXTENSIONS: [&str; 9] = [
+    "wav", "wave", "flac", "aif", "aiff", "aifc", "ogg", "oga", "mp3",
+];
+
+/// What a recording is fitted with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Candidates {
+    Physical,
+    /// The physical drum, if the pad is empty.
+    PadsModel,
+    EveryModel,
+}
+
+/// One fit, as both threads see it.
+pub struct Job {
+    pub pad: usize,
+    pub path: PathBuf,
+    pub progress: Progress,
+    /// There as soon as the file has been read.
+    pub recorded: OnceLock<SpectrogramView>,
+}
+
+/// What a fit came to.
+pub struct Match {
+    pub job: Arc<Job>,
+    pub sound: Sound,
+    /// On the same scales as the recording's.
+    pub spectrogram: SpectrogramView,
+    pub distance: Distance,
+}
+
+type Outcome = Result<Match, Box<dyn Error + Send + Sync>>;
+
+/// Runs one fit at a time. Dropping it cancels the fit, and waits for its threads.
+pub struct Matcher {
+    pub candidates: Candidates,
+    /// The newest that went into a pad.
+    pub last: Option<Match>,
+    /// Where the last recording was.
+    pub folder: Option<PathBuf>,
+    running: Option<Arc<Job>>,
+    worker: Worker<Outcome>,
+    context: Context,
+}
+
+impl Matcher {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            candidates: Candidates::Physical,
+            last: None,
+            folder: None,
+            running: None,
+            worker: Worker::new(context),
+            context: context.clone(),
+        }
+    }
+
+    /// Whether its thread is at work, if only on giving up.
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub fn running(&self) -> Option<&Job> {
+        self.running.as_deref()
+    }
+
+    /// Starts a fit, in place of any that is running.
+    pub fn start(&mut self, path: &Path, pad: usize, session: &Session) {
+        let present = session.kit().pads[pad].sound.as_ref().map(Sound::model);
+        let model = match self.candidates {
+            Candidates::Physical => Some(Model::Physical),
+            Candidates::PadsModel => present.or(Some(Model::Physical)),
+            Candidates::EveryModel => None,
+        };
+        let job = Arc::new(Job {
+            pad,
+            path: path.to_owned(),
+            progress: Progress::default(),
+            recorded: OnceLock::new(),
+        });
+        self.cancel();
+        self.folder = path.parent().map(Path::to_owned);
+        self.running = Some(Arc::clone(&job));
+        let context = self.context.clone();
+        self.worker.start(move || job.run(model, &context));
+        self.context.request_repaint();
+    }
+
+    /// Nothing will come of the running fit, even if it has just ended.
+    pub fn cancel(&mut self) {
+        if let Some(job) = self.running.take() {
+            job.progress.cancel();
+        }
+    }
+
+    /// Puts a finished fit into its pad, as one step of the history, or says why there is none.
+    pub fn take_up_result(&mut self, session: &mut Session) {
+        // In the middle of a drag, it would be undone together with that.
+        if self.context.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        let Some(outcome) = self.worker.take_result() else {
+            return;
+        };
+        let was_cancelled = self.worker.is_busy() || self.running.take().is_none();
+        match outcome {
+            _ if was_cancelled => {}
+            Ok(found) => {
+                found.put_into_pad(session);
+                self.last = Some(found);
+            }
+            Err(error) => session.fail(error),
+        }
+    }
+}
+
+impl Drop for Matcher {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+impl Job {
+    fn run(self: Arc<Self>, model: Option<Model>, context: &Context) -> Outcome {
+        let recording = Recording::read(&self.path)?;
+        let grid = preview::grid_for(preview::length_seconds(&recording.samples));
+        let picture = |hit: &Recording| {
+            let scaled = Vec::from_iter(hit.samples.iter().map(|sample| sample / hit.peak));
+            let spectrogram = Spectrogram::new(&scaled, RATE_HZ, grid.clone());
+            SpectrogramPicture::new(&spectrogram).upload(context)
+        };
+        self.recorded.get_or_init(|| picture(&recording));
+
+        let options = Options {
+            model,
+            ..Options::default()
+        };
+        let sound = fit(std::slice::from_ref(&recording), &options, &self.progress)?.sound;
+        let played = Recording::from_samples(&preview::full_hit(&sound)?, RATE_HZ)?;
+        Ok(Match {
+            job: self,
+            sound,
+            spectrogram: picture(&played),
+            distance: Distance::between(&Features::of(&recording), &Features::of(&played)),
+        })
+    }
+}
+
+impl Match {
+    fn put_into_pad(&self, session: &mut Session) {
+        let (pad, name) = (self.job.pad, file_name(&self.job.path));
+        session.finish_edit();
+        // If the edit is refused, its error takes this notice's place.
+        session.report(format!("Matched pad {} to {name}", pad + 1));
+        session.edit(|kit| pad_edits::set_sound(kit, pad, self.sound.clone()));
+        session.finish_edit();
+        if pad == session.selected {
+            session.audition();
+        }
+    }
+}
