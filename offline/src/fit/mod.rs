@@ -147,6 +147,7 @@ pub fn fit(
     let search = || {
         models
             .into_iter()
+            .take_while(|_| !progress.is_cancelled())
             .map(fit_model)
             .min_by(|a, b| a.cost.total_cmp(&b.cost))
     };
