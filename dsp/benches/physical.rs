@@ -51,13 +51,17 @@ fn changed_knobs_us(document: &Document) -> f64 {
     const HITS: usize = 100;
     let mut random = fastrand::Rng::with_seed(1);
     let imported = knobs::imported(document);
-    let quality = knob::find(knobs::KNOBS, "qual");
+    // QUAL cannot be automated, and these knobs would give a plain drum additions.
+    let plain = document.batterhead.is_none();
+    let turns = |knob: &knob::Knob| {
+        knob.role.is_some() && !(plain && ["muffle", "rim", "wires"].contains(&knob.id))
+    };
     let nudged = |_| {
         let mut values = imported;
         for (index, knob) in knobs::KNOBS
             .iter()
             .enumerate()
-            .filter(|(index, _)| Some(*index) != quality)
+            .filter(|(_, knob)| turns(knob))
         {
             values[index] =
                 knob.value_at(knob.position_of(values[index]) + 0.4 * (random.f64() - 0.5));
@@ -128,7 +132,7 @@ fn main() {
             6900.0,
         ),
     ];
-    let print = |work, playing: Playing, target, baseline| {
+    let print = |work: &str, playing: Playing, target, baseline| {
         report.print(Row {
             work,
             unit: "ns/sample",
@@ -147,6 +151,32 @@ fn main() {
         target: Some(40.0),
         baseline: Some(8200.0),
     });
+    for (work, json) in [
+        (
+            "Wide-band tom",
+            include_bytes!("../../presets/drums/tom-high.json").as_slice(),
+        ),
+        (
+            "Wide-band snare",
+            include_bytes!("../../presets/drums/snare.json"),
+        ),
+    ] {
+        let document = Document::from_json(json).expect("a valid drum");
+        let measured = changed_knobs_us(&document);
+        print(
+            work,
+            usual.with(|it| it.document = document),
+            Some(150.0),
+            None,
+        );
+        report.print(Row {
+            work: "The same, a hit with changed knobs",
+            unit: "µs",
+            measured,
+            target: Some(80.0),
+            baseline: None,
+        });
+    }
     for (work, playing) in [
         ("8-inch tom", with_knobs(&[("size", 0.2032)])),
         (

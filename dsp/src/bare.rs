@@ -10,8 +10,8 @@ use crate::physical::{Drum, PhysicalVoice, TimedHit};
 /// How often a tail of unknown length is asked whether it has ended.
 const TAIL_BLOCK: usize = 4096;
 
-/// Plays `hits`, in any order, on one voice; each one's seed is its sample. The result has `length`
-/// samples or, with `None`, ends with the last sample of the tail.
+/// Plays `hits`, in any order, on one voice. The result has `length` samples
+/// or, with `None`, ends with the last sample of the tail.
 pub fn render(
     sound: &Sound,
     sample_rate_hz: f64,
@@ -49,12 +49,17 @@ fn play<V: Voice>(
             .filter(|hit| length.is_none_or(|end| hit.sample < end)),
     );
     in_time.sort_by_key(|hit| hit.sample);
-    for hit in in_time {
+    for (count, hit) in (0..).zip(in_time) {
+        // A physical drum's noise runs on between its hits, while a machine draws afresh for each.
+        let seed = match sound.source {
+            Source::Physical(_) => hit.sample as u64,
+            Source::Machine(_) => count,
+        };
         extend(voice, &mut samples, hit.sample);
         strike(
             voice,
             &Hit {
-                seed: hit.sample as u64,
+                seed,
                 ..Hit::new(hit.velocity, &sound.knobs)
             },
         );

@@ -5,5 +5,6 @@ mod check;
 mod compare;
 mod desk;
 mod export;
+mod fit;
 mod hit;
 mod midi_files;

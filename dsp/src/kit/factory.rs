@@ -1,20 +1,44 @@
 //! The kits that are built in.
 
 use super::{Kit, Pad, Sound};
-use crate::model::Model;
+use crate::physical::Document;
 
-/// Embeds `presets/kits/NAME.json` for each name.
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => {
-        &[$(FactoryKit {
-            name: $name,
-            json: include_bytes!(concat!("../../../presets/kits/", $name, ".json")),
-        }),*]
+/// The bytes of `presets/FOLDER/NAME.json`.
+macro_rules! preset {
+    ($folder:literal, $name:literal) => {
+        include_bytes!(concat!("../../../presets/", $folder, "/", $name, ".json"))
     };
 }
 
+macro_rules! kits {
+    ($($name:literal),*) => { &[$(FactoryKit { name: $name, json: preset!("kits", $name) }),*] };
+}
+
 /// Every factory kit. The first is the default.
-pub const KITS: &[FactoryKit] = embed!["studio", "tr808", "tr909", "tr606", "skins", "808-bass"];
+pub const KITS: &[FactoryKit] = kits![
+    "studio", "acoustic", "jazz", "deadbeat", "tr808", "tr909", "tr606", "skins", "808-bass"
+];
+
+/// The drum documents, by the names that the browser shows.
+const DRUMS: &[(&str, &[u8])] = &[
+    ("Kick 22", preset!("drums", "kick")),
+    ("Snare 14", preset!("drums", "snare")),
+    ("Tom 8", preset!("drums", "tom-8")),
+    ("Tom 12", preset!("drums", "tom-high")),
+    ("Floor Tom 16", preset!("drums", "tom-floor")),
+    ("Timpani", preset!("drums", "timpani")),
+    ("Conga", preset!("drums", "conga")),
+    ("Frame Drum", preset!("drums", "frame-drum")),
+];
+
+/// The pad files, which hold their own names.
+const PADS: &[&[u8]] = &[
+    preset!("pads", "hat-closed"),
+    preset!("pads", "hat-open"),
+    preset!("pads", "ride"),
+    preset!("pads", "ride-bell"),
+    preset!("pads", "crash"),
+];
 
 /// A kit that is built in.
 #[derive(Clone, Copy, Debug)]
@@ -43,20 +67,20 @@ pub fn kit_named(name: &str) -> Option<Kit> {
         .map(FactoryKit::kit)
 }
 
-/// Every factory drum, as a named pad that answers no notes: the default drum, then the physical
-/// pads of the factory kits.
+/// Every factory drum and cymbal, as a named pad. The first is the default drum.
 pub fn drums() -> Vec<Pad> {
-    let named = |name: String, sound: Sound| Pad {
-        name,
-        ..Pad::new(sound)
+    const TESTED: &str = "the tests load every factory drum";
+    let read = DRUMS
+        .iter()
+        .map(|&(name, json)| (name, Document::from_json(json).expect(TESTED)));
+    let named = |(name, drum): (&str, Document)| Pad {
+        name: name.to_owned(),
+        ..Pad::new(Sound::imported(drum))
     };
-    let mut drums = vec![named("Default Tom".to_owned(), Sound::new(Model::Physical))];
-    for pad in KITS.iter().flat_map(|known| known.kit().pads) {
-        if let Some(sound) = pad.sound.filter(|sound| sound.model() == Model::Physical)
-            && drums.iter().all(|drum| drum.name != pad.name)
-        {
-            drums.push(named(pad.name, sound));
-        }
-    }
+    let drums = std::iter::once(("Default Tom", Document::default()))
+        .chain(read)
+        .map(named);
     drums
+        .chain(PADS.iter().map(|json| Pad::from_json(json).expect(TESTED)))
+        .collect()
 }

@@ -9,7 +9,9 @@ use batterhead_measure::time::length_seconds;
 
 use crate::stage::{RATE_HZ, Stage, controller, during, note, play};
 
-const DRUM_KITS: [&str; 4] = ["studio", "tr808", "tr909", "tr606"];
+const DRUM_KITS: [&str; 7] = [
+    "studio", "acoustic", "jazz", "deadbeat", "tr808", "tr909", "tr606",
+];
 
 fn kit(name: &str) -> Kit {
     factory::kit_named(name).unwrap()
@@ -159,8 +161,9 @@ fn every_macro_that_a_pad_lists_changes_its_sound() {
 #[test]
 fn kits_have_the_macros_of_their_machines() {
     use Macro::*;
-    let wanted: [(&str, &[Macro]); 4] = [
+    let wanted: [(&str, &[Macro]); 5] = [
         ("studio", &Macro::ALL),
+        ("acoustic", &Macro::ALL),
         ("tr808", &[Tune, Decay, Drive, Snappy, Tone]),
         ("tr909", &[Punch, Tone, Snappy]),
         ("skins", &[Tension, Damping]),
@@ -200,5 +203,31 @@ fn pitched_kits_play_each_key_at_concert_pitch_and_the_gong_an_octave_up() {
             );
             assert!(error.abs() < 5.0, "{name} {key}: {error} cents");
         }
+    }
+}
+
+#[test]
+fn every_factory_drum_has_its_own_name_and_gets_louder_with_velocity() {
+    let drums = factory::drums();
+    for (index, pad) in drums.iter().enumerate() {
+        assert!(drums[..index].iter().all(|other| other.name != pad.name));
+        let levels = [0.1, 0.3, 0.6, 1.0].map(|velocity| {
+            let hit = [batterhead_dsp::physical::TimedHit {
+                sample: 0,
+                velocity,
+            }];
+            let sound = batterhead_dsp::bare::render(
+                pad.sound.as_ref().unwrap(),
+                RATE_HZ,
+                &hit,
+                Some(12_000),
+            );
+            batterhead_measure::level::rms_db(&sound.unwrap())
+        });
+        assert!(
+            levels.is_sorted_by(|soft, hard| *hard > soft + 2.0),
+            "{}: {levels:?}",
+            pad.name
+        );
     }
 }

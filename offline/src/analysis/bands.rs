@@ -104,6 +104,11 @@ impl Group {
     }
 }
 
+/// The number of bands whose middle is below a frequency.
+pub fn count_below(frequency_hz: f64) -> usize {
+    CENTRES_HZ.partition_point(|&hz| hz < frequency_hz)
+}
+
 /// The mean power of each band in consecutive frames. Silence fills out the last.
 pub fn frames(samples: &[f32], frame_samples: usize) -> Vec<[f32; COUNT]> {
     let mut frames = vec![[0.0; COUNT]; samples.len().div_ceil(frame_samples)];

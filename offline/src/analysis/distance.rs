@@ -66,7 +66,7 @@ impl Distance {
         });
 
         let bandwidth_hz = reference.bandwidth_hz.min(candidate.bandwidth_hz);
-        let shared = bands::CENTRES_HZ.partition_point(|&hz| hz < bandwidth_hz);
+        let shared = bands::count_below(bandwidth_hz);
         let cells = |hit: &Timbre| {
             hit.bands_db
                 .each_ref()

@@ -43,11 +43,14 @@ const MODE_PITCH: Dial = dial(Stage::Detail, 0.008, 25.0, 0.2);
 const MODE_DECAY: Dial = dial(Stage::Detail, 0.15, 20.0, 0.25);
 /// Offsets, in decibels or in the field's own unit.
 const LEVEL: Dial = dial(Stage::Outline, 1.5, 25.0, 0.05);
+const EDGE_LEVEL: Dial = dial(Stage::Outline, 1.5, 6.0, 0.3);
 const LEVELS: Dial = dial(Stage::Colour, 1.5, 14.0, 0.2);
 const MODE_LEVEL: Dial = dial(Stage::Colour, 1.5, 14.0, 0.25);
-const FAR_LEVEL: Dial = dial(Stage::Colour, 0.1, 25.0, 0.2);
+const FAR_LEVEL: Dial = dial(Stage::Colour, 0.1, 8.0, 0.3);
 const STRIKE_RADIUS: Dial = dial(Stage::Outline, 0.03, 6.0, 0.4);
 const WIRE_TENSION: Dial = dial(Stage::Colour, 0.1, 3.0, 0.5);
+/// The shelf by which the outline sets the upper modes against the low ones.
+const BRIGHTNESS: [f64; Octaves::COUNT] = [0.0, 0.0, 0.0, 0.0, 0.3, 0.7, 1.0, 1.0, 1.0, 1.0];
 const OUTLINE_MODES: usize = 3;
 /// How strongly a curve is kept straight.
 const SMOOTHNESS: f64 = 0.45;
@@ -102,7 +105,13 @@ fn turn(start: &Document, dials: &mut Dials<'_>) -> Document {
 
 fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
     if let Some(wide) = &mut additions.wide_band {
-        wide.edge_level *= 10_f64.powf(dials.offset(0.0, LEVEL) / 20.0);
+        wide.edge_level *= 10_f64.powf(dials.offset(0.0, EDGE_LEVEL) / 20.0);
+        let brightness_db = dials.offset(0.0, LEVEL);
+        add(
+            &mut wide.level_db,
+            0.0,
+            BRIGHTNESS.map(|share| share * brightness_db),
+        );
         wide.resonant_level = dials.offset(wide.resonant_level, FAR_LEVEL);
         add(&mut wide.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
         scale(&mut wide.decay_scale, dials.curve(DECAYS, SMOOTHNESS));

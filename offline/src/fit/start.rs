@@ -22,6 +22,8 @@ const SMALL_TOM_HZ: f64 = 240.0;
 const SMALL_TOM_M: f64 = 0.2;
 const SIZE_EXPONENT: f64 = -0.55;
 const SNARE_M: [f64; 2] = [0.356, 0.14];
+/// Wires choke the head that they lie on, so that it has no note of its own.
+const WIRES_LOSS_PER_SECOND: f64 = 90.0;
 /// The air stiffens each head's lowest mode by this share, and the far head is tuned this much
 /// higher. So the far head is well shaken, while the lowest partial stays the batter head's.
 const AIR_SHARE: f64 = 0.15;
@@ -138,6 +140,9 @@ pub fn drum(target: &Target, options: &Options) -> Document {
         (head.loss2_m2_per_second, head.radiation_loss_per_second) = (0.0, 0.0);
         head.mode_decay_corrections.clear();
     }
+    if wires {
+        drum.resonant.loss0_per_second += WIRES_LOSS_PER_SECOND;
+    }
     let (cavity, swept_share) = (&mut drum.cavity, 4.0 / (FIRST_ZERO * FIRST_ZERO));
     let rigid = cavity.air_density_kg_per_m3 * cavity.sound_speed_m_per_s.powi(2) * swept_share
         / (depth_m * density);
@@ -245,7 +250,7 @@ pub fn add_shell(drum: &mut Document, target: &Target) {
     const RING: usize = 3;
     /// It starts with at least this share of the recording's ring, so that the search can feel it.
     const LEAST_SHARE: f64 = 0.1;
-    const TRIAL_DB: f64 = -10.0;
+    const TRIAL_DB: f64 = -20.0;
     let with_shell = |drum: &mut Document, level_db| {
         let shell = Shell {
             level_db,
@@ -276,7 +281,7 @@ pub fn add_shell(drum: &mut Document, target: &Target) {
     .map(by_octave);
     let level_db = |octave: usize| {
         let lacking = (wanted[octave] - has[octave]).max(LEAST_SHARE * wanted[octave]);
-        TRIAL_DB + power_db(lacking / (scale * trial[octave])).clamp(-40.0, 30.0)
+        TRIAL_DB + power_db(lacking / (scale * trial[octave])).clamp(-45.0, 35.0)
     };
     with_shell(drum, Octaves(std::array::from_fn(level_db)));
 }

@@ -9,7 +9,8 @@ use batterhead_dsp::physical::TimedHit;
 
 use crate::analysis::timbre::{RANGE_DB, Timbre};
 use crate::analysis::{
-    Features, Spectrum, cents, energy, envelope, glide, power_db, samples_in, strongest_partial_hz,
+    Features, Spectrum, bands, cents, energy, envelope, glide, power_db, samples_in,
+    strongest_partial_hz,
 };
 use crate::recording::{self, RATE_HZ, Recording};
 
@@ -29,9 +30,11 @@ const ATTACK_FRAMES: usize = 6;
 const ATTACK_RANGE_DB: f64 = 15.0;
 const BALANCE_WEIGHT: f64 = 2.0;
 
-/// The low partials are compared in this stretch, in steps of a quarter tone from an octave under
-/// the pitch to three above, and down to this far under the strongest.
+/// The low partials are compared in these two stretches, in quarter tones from an octave under the
+/// pitch to three above, and down to this far under the strongest.
+const BODY: Range<usize> = 0..samples_in(0.06);
 const RING: Range<usize> = samples_in(0.02)..samples_in(0.36);
+const BODY_RANGE_DB: f64 = 25.0;
 const RING_STEPS: Range<i32> = -24..72;
 const RING_RANGE_DB: f64 = 35.0;
 const RING_WEIGHT: f64 = 0.6;
@@ -56,6 +59,8 @@ struct Levels {
 /// One take.
 pub struct Target {
     pub features: Features,
+    /// The bands that the recording has. A low rate or a lossy format cuts off the rest.
+    bands: usize,
     length: usize,
     levels: Vec<Levels>,
     /// Where the strongest partial settles, if the hit has a pitch.
@@ -72,8 +77,15 @@ fn heard_db(level_db: f64, floor_db: f64) -> f64 {
 }
 
 /// The levels of bands (twice, for the faint tail), envelope, attack, balance and low partials.
-fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 6] {
+fn measure(samples: &[f32], pitch_hz: f64, bands: usize) -> [Vec<f64>; 7] {
     let timbre = Timbre::of(samples);
+    let bands_from = |window: usize| {
+        timbre.bands_db[window..]
+            .iter()
+            .flat_map(|levels| &levels[..bands])
+            .copied()
+            .collect()
+    };
     let mean_power = energy(samples) / SAMPLES as f64;
     let mut opening = samples[..samples.len().min(ATTACK_FRAMES * ATTACK_FRAME_SAMPLES)].to_vec();
     opening.resize(ATTACK_FRAMES * ATTACK_FRAME_SAMPLES, 0.0);
@@ -81,35 +93,39 @@ fn measure(samples: &[f32], pitch_hz: f64) -> [Vec<f64>; 6] {
         .into_iter()
         .map(|power| power_db(f64::from(power) / mean_power));
 
-    let ring = Spectrum::under_hann(
-        samples.get(RING.start..).unwrap_or(&[]),
-        RING.len(),
-        RATE_HZ,
-        1,
-    );
-    let around = |step: i32| {
-        let centre = pitch_hz * (f64::from(step) / 24.0).exp2() / ring.bin_hz;
-        let width = (centre * 0.04).max(1.5);
-        let bins = ring
-            .powers
-            .iter()
-            .enumerate()
-            .take((centre + width) as usize + 1)
-            .skip((centre - width) as usize);
-        let power: f64 = bins
-            .map(|(bin, &power)| {
-                f64::from(power) * (1.0 - (bin as f64 - centre).abs() / width).max(0.0)
-            })
-            .sum();
-        power_db(power / (mean_power * (RING.len() as f64).powi(2)))
+    let partials_in = |span: Range<usize>| {
+        let spectrum = Spectrum::under_hann(
+            samples.get(span.start..).unwrap_or(&[]),
+            span.len(),
+            RATE_HZ,
+            1,
+        );
+        let around = |step: i32| {
+            let centre = pitch_hz * (f64::from(step) / 24.0).exp2() / spectrum.bin_hz;
+            let width = (centre * 0.04).max(1.5);
+            let bins = spectrum
+                .powers
+                .iter()
+                .enumerate()
+                .take((centre + width) as usize + 1)
+                .skip((centre - width) as usize);
+            let power: f64 = bins
+                .map(|(bin, &power)| {
+                    f64::from(power) * (1.0 - (bin as f64 - centre).abs() / width).max(0.0)
+                })
+                .sum();
+            power_db(power / (mean_power * (span.len() as f64).powi(2)))
+        };
+        RING_STEPS.map(around).collect()
     };
     [
-        timbre.bands_db.concat(),
-        timbre.bands_db[2..].concat(),
-        timbre.envelope_db,
+        bands_from(0),
+        bands_from(2),
+        timbre.envelope_db.clone(),
         attack.collect(),
         vec![timbre.attack_balance_db],
-        RING_STEPS.map(around).collect(),
+        partials_in(BODY),
+        partials_in(RING),
     ]
 }
 
@@ -130,12 +146,14 @@ impl Target {
     pub fn new(recording: &Recording) -> Self {
         let features = Features::of(recording);
         let samples = &recording.samples[..recording.samples.len().min(SAMPLES)];
+        let bands = bands::count_below(recording.bandwidth_hz);
         let ranges_db = [
             RANGE_DB,
             FAINT_RANGE_DB,
             RANGE_DB,
             ATTACK_RANGE_DB,
             RANGE_DB,
+            BODY_RANGE_DB,
             RING_RANGE_DB,
         ];
         let weights = [
@@ -145,8 +163,9 @@ impl Target {
             1.0,
             BALANCE_WEIGHT,
             RING_WEIGHT,
+            RING_WEIGHT,
         ];
-        let kinds = measure(samples, features.pitch_hz)
+        let kinds = measure(samples, features.pitch_hz, bands)
             .into_iter()
             .zip(ranges_db)
             .zip(weights);
@@ -176,6 +195,7 @@ impl Target {
             levels: levels.collect(),
             glide_hz: settled_hz.map_or(Vec::new(), |hz| glide::track(samples, hz, &spans)),
             features,
+            bands,
             settled_hz,
             spans,
         }
@@ -206,10 +226,10 @@ impl Target {
         // A recording that was cut short says nothing of the tail.
         samples.truncate(self.length);
         let mut residuals = Vec::new();
-        for (theirs, ours) in self
-            .levels
-            .iter()
-            .zip(measure(&samples, self.features.pitch_hz))
+        for (theirs, ours) in
+            self.levels
+                .iter()
+                .zip(measure(&samples, self.features.pitch_hz, self.bands))
         {
             let pairs = ours.into_iter().zip(&theirs.heard_db);
             residuals

@@ -11,7 +11,7 @@ use crate::physical::modes::{self, Side, amplitude, muffle_per_second};
 use crate::physical::tables::Tables;
 
 /// Groups of 48 modes in the head, the shell, the hoop and the rattle.
-pub const GROUPS: [usize; 4] = [14, 5, 1, 5];
+pub const GROUPS: [usize; 4] = [14, 10, 1, 5];
 
 /// Every bank ends here, whatever the rate.
 const TOP_HZ: f32 = 17_500.0;
@@ -19,7 +19,7 @@ const TOP_HZ: f32 = 17_500.0;
 const DECAY_SPREAD: f32 = 1.5;
 
 /// The amplitude of one mode at 0 dB, per newton-second. A tom's fundamental has about 8,000.
-const SHELL_AMPLITUDE: f32 = 300.0;
+const SHELL_AMPLITUDE: f32 = 1000.0;
 /// The shell's modes start at this share of the head's pitch. Moving with it keeps every drum of a
 /// kit, and every tuning of one, from ringing with the same chord.
 const SHELL_LOWEST_SHARE: f64 = 0.4;
@@ -166,16 +166,25 @@ fn tune_shell(bank: &mut Resonators, shell: &Shell, batter: &Head, seconds: f32)
     let lowest_hz = (SHELL_LOWEST_SHARE * pitch_hz).clamp(10.0, 2000.0) as f32;
     let rows = bank.rows();
     for row in 0..rows {
-        let [_, _, _, _, chance, jitter, phase] = *scatter(row);
-        // Twice as dense at the top, where gaps would be heard as a metallic ring.
+        let [.., chance, jitter, sign] = *scatter(row);
+        // A mode that stood out at the top would be heard as a metallic ring. So they are densest
+        // there, all equally loud, and nearly equal in decay.
         let place = spread(row, rows, jitter);
-        let hz = geometric(place * (Lanes::splat(4.0) - place) / 3.0, lowest_hz, TOP_HZ);
+        let hz = geometric(place * (Lanes::splat(1.7) - place * 0.7), lowest_hz, TOP_HZ);
         let decay = uneven(
             Lanes::splat(shell.decay_per_second.at(middle_hz(hz)) as f32),
-            chance,
+            chance * 0.3 + 0.35,
         );
         let level = SHELL_AMPLITUDE * amplitude(shell.level_db.at(middle_hz(hz))) as f32;
-        bank.tune(row, fixed(hz, decay, wave(phase) * level, seconds));
+        bank.tune(
+            row,
+            fixed(
+                hz,
+                decay,
+                sign.map(|sign| level.copysign(sign - 0.5)),
+                seconds,
+            ),
+        );
     }
 }
 
