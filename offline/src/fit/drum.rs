@@ -4,6 +4,8 @@ use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::Document;
 use batterhead_dsp::physical::document::{Additions, Octaves};
 
+use rayon::prelude::*;
+
 use super::dials::{Dial, Dials, Stage};
 use super::search::Search;
 use super::target::{self, Target};
@@ -155,25 +157,58 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
     }
 }
 
-/// The search trades pitch against everything else, and a drummer would not: this has the last word.
-fn tune(sound: &mut Sound, target: &Target) {
-    const PASSES: usize = 3;
+/// Moves both heads' tension until a full stroke has the take's pitch, as far as that works.
+fn pull_to_pitch(mut drum: Document, target: &Target) -> Sound {
+    const PASSES: usize = 2;
     for _ in 0..PASSES {
-        let Some((mut drum, cents)) = sound.exported().zip(target.cents_off(sound)) else {
-            return;
+        let Some(cents) = target.cents_off(&Sound::imported(drum.clone())) else {
+            break;
         };
         for head in [&mut drum.batter, &mut drum.resonant] {
             head.tension_n_per_m *= (-cents / 600.0).exp2();
         }
         drum.repair();
-        let tuned = Sound::imported(drum);
-        if target
-            .cents_off(&tuned)
-            .is_some_and(|now| now.abs() < cents.abs())
-        {
-            *sound = tuned;
-        }
     }
+    Sound::imported(drum)
+}
+
+/// The search trades pitch against everything else, and a drummer would not: this has the last
+/// word. A gliding partial has several peaks, so nearby glides and decays are tried too, since
+/// they decide which peak is highest.
+fn tune(sound: &Sound, target: &Target) -> Sound {
+    const STRETCHES: [f64; 7] = [1.0, 0.88, 1.14, 0.76, 1.32, 0.62, 1.6];
+    const LOSSES: [f64; 3] = [1.0, 0.8, 1.25];
+    const IN_TUNE_CENTS: f64 = 4.0;
+    /// No result is made worse than this for the sake of its pitch.
+    const MOST_COST_RATIO: f64 = 2.0;
+    let cost = |sound: &Sound| {
+        target
+            .residuals(sound, 1.0)
+            .iter()
+            .map(|residual| residual * residual)
+            .sum::<f64>()
+    };
+    let (Some(drum), most_cost) = (sound.exported(), MOST_COST_RATIO * cost(sound)) else {
+        return sound.clone();
+    };
+    let nearby = |(stretch, loss): (f64, f64)| {
+        let mut drum = drum.clone();
+        drum.nonlinearity.batter_tension_coefficient_n_per_m3 *= stretch;
+        drum.batter.loss0_per_second *= loss;
+        let tuned = pull_to_pitch(drum, target);
+        let in_tune = target.cents_off(&tuned)?.abs() < IN_TUNE_CENTS;
+        Some((cost(&tuned), tuned)).filter(|(cost, _)| in_tune && *cost < most_cost)
+    };
+    let grid = Vec::from_iter(
+        STRETCHES
+            .into_iter()
+            .flat_map(|stretch| LOSSES.map(|loss| (stretch, loss))),
+    );
+    let best = grid
+        .into_par_iter()
+        .filter_map(nearby)
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or_else(|| sound.clone(), |(_, tuned)| tuned)
 }
 
 /// Sets the level, and rounds the numbers to what a person would want to read.
@@ -230,7 +265,9 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
         &[(Stage::Colour, COLOUR_TRIES), (Stage::Detail, DETAIL_TRIES)],
     );
     candidate.fitted.start = outline.start;
-    tune(&mut candidate.fitted.sound, target);
+    if !progress.is_cancelled() {
+        candidate.fitted.sound = tune(&candidate.fitted.sound, target);
+    }
     finish(&mut candidate.fitted.sound);
     candidate
 }

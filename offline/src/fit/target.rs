@@ -217,7 +217,7 @@ impl Target {
         let off = self
             .settled_hz
             .map(|_| self.pitch_error_cents(&render(sound, 1.0)));
-        off.filter(|off| off.abs() < 1.5 * SAME_PARTIAL_CENTS)
+        off.filter(|off| off.abs() < 3.0 * SAME_PARTIAL_CENTS)
     }
 
     /// Always as many, whatever the sound.
