@@ -188,8 +188,10 @@ impl Resonators {
         self.state.live != 0
     }
 
+    /// Returns it to rest, unbent, so that a later hit owes nothing to an earlier one.
     pub fn silence(&mut self) {
         self.state.live = 0;
+        self.bend(0.0);
     }
 
     /// Makes every mode ready to be driven.

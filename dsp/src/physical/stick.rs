@@ -20,6 +20,8 @@ const WIDE_HARDENING: f64 = 3.0;
 /// The implicit force is found to this share of itself, or in this many tries.
 const FORCE_TOLERANCE: f64 = 1e-6;
 const MAX_TRIES: usize = 24;
+/// How many times its window a stick may stay, if it is still pressing on upper modes.
+const MOST_WINDOWS: usize = 8;
 
 /// The head under the stick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -285,6 +287,9 @@ impl Stick {
 
     /// The stroke's measurements, once the player has lifted the stick.
     pub fn finished(&self, tip: &Tip) -> Option<ContactMetrics> {
-        (self.age_samples >= tip.window_samples).then_some(self.metrics)
+        // The upper modes would make a click of a stick that vanished while it pressed.
+        let lingers = tip.is_implicit() && self.last_force_n > 0.0;
+        let windows = if lingers { MOST_WINDOWS } else { 1 };
+        (self.age_samples >= windows * tip.window_samples).then_some(self.metrics)
     }
 }

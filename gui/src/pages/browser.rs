@@ -44,8 +44,8 @@ fn show_shelf(ui: &mut Ui, rect: Rect, shelf: Shelf, session: &mut Session, file
     let mut clicked = None;
     scrolling(ui, inside.shrink(4.0), shelf.title(), |ui| {
         for (title, places) in [
-            ("Factory", 0..factory_count),
             ("Yours", factory_count..entries.len()),
+            ("Factory", 0..factory_count),
         ] {
             let mut line = || next_row(ui, 28.0).shrink2(vec2(9.0, 0.0));
             let (title_line, hint_line) = (line(), places.is_empty().then(line));

@@ -21,8 +21,8 @@ pub use distance::{Distance, Term};
 pub use features::Features;
 pub use level::{energy, envelope, peak, power_db};
 pub use partials::{Partial, partials};
-pub(crate) use spectrum::Spectrum;
 pub use spectrum::strongest_partial_hz;
+pub(crate) use spectrum::{Spectrum, strongest_partial, sustain};
 
 use crate::recording::RATE_HZ;
 

@@ -98,8 +98,23 @@ impl Spectrum {
 /// The frequency of the strongest partial from 40 to 500 ms, or of the whole hit if it is over by
 /// then. Silence gives 30 Hz, the lowest that is sought.
 pub fn strongest_partial_hz(samples: &[f32]) -> f64 {
+    strongest_partial(&sustain(samples)).frequency_hz
+}
+
+/// The highest peak of a spectrum, from 30 Hz up.
+pub fn strongest_partial(spectrum: &Spectrum) -> Peak {
     /// Bins lie close enough for the highest peak to have one within 3 dB of the highest bin.
     const CONTENDER_SHARE: f32 = 0.5;
+    let band_hz = LOWEST_HZ..RATE_HZ / 2.0;
+    let floor = CONTENDER_SHARE * peak(&spectrum.powers[spectrum.inner_bins(&band_hz)]);
+    spectrum.strongest(&band_hz, floor).unwrap_or(Peak {
+        frequency_hz: LOWEST_HZ,
+        power: 0.0,
+    })
+}
+
+/// The spectrum in which [`strongest_partial_hz`] looks.
+pub fn sustain(samples: &[f32]) -> Spectrum {
     /// A sustain 50 dB under the hit is only hum or noise.
     const FAINTEST_SUSTAIN: f32 = 0.003;
     let samples = &samples[..samples.len().min(SUSTAIN.end)];
@@ -114,9 +129,5 @@ pub fn strongest_partial_hz(samples: &[f32]) -> f64 {
             stretch[index] *= weight as f32;
         }
     }
-    let spectrum = Spectrum::new(stretch, RATE_HZ, 2);
-    let band_hz = LOWEST_HZ..RATE_HZ / 2.0;
-    let floor = CONTENDER_SHARE * peak(&spectrum.powers[spectrum.inner_bins(&band_hz)]);
-    let strongest = spectrum.strongest(&band_hz, floor);
-    strongest.map_or(LOWEST_HZ, |peak| peak.frequency_hz)
+    Spectrum::new(stretch, RATE_HZ, 2)
 }

@@ -10,7 +10,7 @@ use batterhead_dsp::physical::TimedHit;
 use crate::analysis::timbre::{RANGE_DB, Timbre};
 use crate::analysis::{
     Features, Spectrum, bands, cents, energy, envelope, glide, power_db, samples_in,
-    strongest_partial_hz,
+    strongest_partial, strongest_partial_hz, sustain,
 };
 use crate::recording::{self, RATE_HZ, Recording};
 
@@ -18,8 +18,8 @@ use crate::recording::{self, RATE_HZ, Recording};
 const SAMPLES: usize = samples_in(1.0);
 /// Room for a sound whose onset comes late.
 const LEAD_SAMPLES: usize = samples_in(0.01);
-/// There are 125 band levels and 40 of the envelope, so this makes the two count alike.
-const ENVELOPE_WEIGHT: f64 = 1.8;
+/// There are 125 band levels and 40 of the envelope, where an error is heard half as much again.
+const ENVELOPE_WEIGHT: f64 = 2.7;
 
 /// A tail too faint to count in one hit is still heard through a compressor, so it counts a little.
 const FAINT_RANGE_DB: f64 = 68.0;
@@ -43,6 +43,7 @@ const RING_WEIGHT: f64 = 0.6;
 const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
 const GLIDE_CENTS: f64 = 7.0;
 const PITCH_CENTS: f64 = 3.0;
+const SHORTFALL_WEIGHT: f64 = 14.0;
 const THUD_PITCH_CENTS: f64 = 15.0;
 /// A pitch further off than this is another partial's, and the distance to it means nothing.
 const SAME_PARTIAL_CENTS: f64 = 60.0;
@@ -205,18 +206,15 @@ impl Target {
         self.settled_hz
     }
 
-    fn pitch_error_cents(&self, samples: &[f32]) -> f64 {
-        cents(
-            strongest_partial_hz(&samples[..samples.len().min(self.length)]),
-            self.features.pitch_hz,
-        )
-    }
-
     /// How sharp a full stroke is, if the take has a pitch and the sound is near it.
     pub fn cents_off(&self, sound: &Sound) -> Option<f64> {
-        let off = self
-            .settled_hz
-            .map(|_| self.pitch_error_cents(&render(sound, 1.0)));
+        self.settled_hz?;
+        let mut samples = render(sound, 1.0);
+        samples.truncate(self.length);
+        let off = Some(cents(
+            strongest_partial_hz(&samples),
+            self.features.pitch_hz,
+        ));
         off.filter(|off| off.abs() < 3.0 * SAME_PARTIAL_CENTS)
     }
 
@@ -237,11 +235,19 @@ impl Target {
                     (heard_db(ours, theirs.floor_db) - heard) * theirs.weight
                 }));
         }
-        let off = self
-            .pitch_error_cents(&samples)
+        let spectrum = sustain(&samples);
+        let strongest = strongest_partial(&spectrum);
+        let off = cents(strongest.frequency_hz, self.features.pitch_hz)
             .clamp(-SAME_PARTIAL_CENTS, SAME_PARTIAL_CENTS);
         residuals.push(off / self.settled_hz.map_or(THUD_PITCH_CENTS, |_| PITCH_CENTS));
         if let Some(settled_hz) = self.settled_hz {
+            // While another peak is the strongest, the pitch has no slope, but this has.
+            let at_pitch = spectrum
+                .powers
+                .get((self.features.pitch_hz / spectrum.bin_hz).round() as usize);
+            let shortfall_db =
+                power_db(strongest.power) - power_db(at_pitch.copied().unwrap_or(0.0).into());
+            residuals.push(SHORTFALL_WEIGHT * shortfall_db.asinh());
             let points = glide::track(&samples, settled_hz, &self.spans)
                 .into_iter()
                 .zip(&self.glide_hz);
