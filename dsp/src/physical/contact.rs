@@ -103,12 +103,16 @@ impl Contact {
             ContactModel::Hertzian => {
                 if speed_m_per_s > 0.0 {
                     let progress = &mut self.progress;
+                    let mut stick = Stick::launch(&mallet.tip, speed_m_per_s, head);
                     if mallet.tip.is_implicit() {
-                        // Each solves for the head as if it were alone.
-                        progress.sticks = Default::default();
+                        // Each solves for the head as if it were alone, so there is only ever one.
+                        let earlier = std::mem::take(&mut progress.sticks);
+                        earlier
+                            .iter()
+                            .flatten()
+                            .for_each(|earlier| stick.take_over(earlier));
                     }
-                    progress.sticks[progress.next_place] =
-                        Some(Stick::launch(&mallet.tip, speed_m_per_s, head));
+                    progress.sticks[progress.next_place] = Some(stick);
                     progress.next_place = (progress.next_place + 1) % STICKS;
                 }
                 mallet.tip.window_samples

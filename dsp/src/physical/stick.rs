@@ -190,6 +190,14 @@ impl Stick {
         }
     }
 
+    /// Starts as deep in the head as a stick that is still pressing, so that the force has no step.
+    pub fn take_over(&mut self, earlier: &Self) {
+        if earlier.last_force_n > 0.0 && earlier.position_m > self.position_m {
+            self.position_m = earlier.position_m;
+            self.work_left_j += earlier.work_left_j.max(0.0).min(self.work_left_j);
+        }
+    }
+
     /// Flies for one sample, and returns the mean force on the head.
     #[inline]
     pub fn next_force_n(&mut self, tip: &Tip, head: Surface) -> f64 {

@@ -188,8 +188,15 @@ impl Overtones {
             }
             self.state.peak = self.state.peak.max(peak);
         }
-        let stretch = (drive.rise_n_per_m / (self.tension_n_per_m * STRETCH_STEP)) as u16;
-        self.banks[Bank::Head as usize].bend(f32::from(stretch) * STRETCH_STEP);
+        // A step in stiffness would kick every mode that the stick holds aside, and buzz.
+        let pressed = drive
+            .forces_n
+            .and_then(|forces_n| forces_n[..out.len()].last())
+            .is_some_and(|&force_n| force_n > 0.0);
+        if !pressed {
+            let stretch = (drive.rise_n_per_m / (self.tension_n_per_m * STRETCH_STEP)) as u16;
+            self.banks[Bank::Head as usize].bend(f32::from(stretch) * STRETCH_STEP);
+        }
     }
 
     /// Stops the modes that have died. No stick may be acting.
