@@ -22,6 +22,7 @@ fn write(rig: &Rig, below: &str, text: &str) {
 fn after_a_load_the_editor_the_host_and_the_sound_agree() {
     let mut rig = Rig::at(KICK, "Browser");
     for known in factory::KITS {
+        rig.reveal(known.name);
         rig.click(known.name);
         let loaded = known.kit();
         assert_eq!(rig.heard(), loaded);

@@ -206,6 +206,14 @@ impl Rig {
             .unwrap_or_else(|| panic!("nothing is called {name:?}"))
     }
 
+    /// Scrolls a list until this entry is in view.
+    pub fn reveal(&mut self, name: &str) {
+        self.node(name).scroll_to_me();
+        for _ in 0..4 {
+            self.wait(0.3);
+        }
+    }
+
     pub fn rect(&self, name: &str) -> Rect {
         self.node(name).rect()
     }
