@@ -1,11 +1,11 @@
 //! One bare voice in mono, before level, pan and ceiling: for one-shots, previews and fitting.
 
-use crate::engine::{Voice, check_sample_rate};
-use crate::hit::Hit;
+use crate::hit::{Hit, check_sample_rate};
 use crate::json;
 use crate::kit::{Sound, Source};
 use crate::machines::MachineVoice;
 use crate::physical::{Drum, PhysicalVoice, TimedHit};
+use crate::voice::Voice;
 
 /// How often a tail of unknown length is asked whether it has ended.
 const TAIL_BLOCK: usize = 4096;

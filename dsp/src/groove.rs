@@ -1,7 +1,7 @@
 //! The built-in groove: four bars of kick, snare and hats that end in a tom fill.
 
 /// The tempo, in quarter notes a minute.
-pub const TEMPO_BPM: f64 = 118.0;
+const TEMPO_BPM: f64 = 118.0;
 
 /// The sixteenth notes in one pass.
 const STEPS: usize = 64;

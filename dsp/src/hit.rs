@@ -2,10 +2,23 @@
 
 use std::ops::RangeInclusive;
 
+use crate::json;
 use crate::knob::KnobValues;
 
 /// The sample rates at which every voice plays.
 pub const SAMPLE_RATES_HZ: RangeInclusive<f64> = 8_000.0..=384_000.0;
+
+/// Refuses a rate at which the voices do not play.
+pub(crate) fn check_sample_rate(sample_rate_hz: f64) -> Result<(), json::Error> {
+    if SAMPLE_RATES_HZ.contains(&sample_rate_hz) {
+        return Ok(());
+    }
+    let (lowest, highest) = SAMPLE_RATES_HZ.into_inner();
+    Err(json::Error::field(
+        "sample rate",
+        format!("{sample_rate_hz} is not from {lowest} to {highest} Hz"),
+    ))
+}
 
 /// One stroke. Everything in it latches: a voice never looks at the knobs again.
 #[derive(Clone, Copy, Debug)]

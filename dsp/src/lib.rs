@@ -11,10 +11,8 @@ pub mod hit;
 pub mod json;
 pub mod kit;
 pub mod knob;
-pub mod model;
-
 pub mod machines;
-
-pub mod parts;
-
+pub mod model;
+mod parts;
 pub mod physical;
+mod voice;

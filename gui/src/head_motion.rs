@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 use batterhead_dsp::kit::{Sound, Source};
 use batterhead_dsp::machines::Machine;
 use batterhead_dsp::machines::membrane::{Membrane, Point};
-use batterhead_dsp::parts::TIME_CONSTANTS_PER_T60;
 use batterhead_dsp::physical::{Document, Side, Tables};
 use egui::{Vec2, vec2};
 
@@ -152,7 +151,7 @@ impl HeadMotion {
                     (points.iter()).map(|&point| (mode.amplitude * mode.shape(point)) as f32),
                 ),
                 hz: mode.hz,
-                decay_per_second: TIME_CONSTANTS_PER_T60 / mode.t60_seconds,
+                decay_per_second: mode.decay_per_second(),
             });
         let place = |&point: &Point| Self::place_on_mesh(membrane, point);
         Self {

@@ -1,9 +1,5 @@
 //! What the engine is told, and how MIDI messages translate into it.
 
-use serde::{Deserialize, Serialize};
-
-use crate::kit::NoteMap;
-
 /// Something that happens at one sample. Channels count from 0, as on the wire. An event with a
 /// number out of range does nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +16,6 @@ pub enum Event {
         channel: Option<u8>,
         key: Option<u8>,
     },
-    /// Fades everything.
-    AllSoundOff,
     /// Stops everything dead, forgets the controllers and restarts the noise: like a new engine.
     Reset,
     /// Restarts the noise and the variation, so that a song sounds the same each time.
@@ -67,7 +61,7 @@ impl Event {
             | Self::Controller { channel, .. }
             | Self::Aftertouch { channel, .. } => Some(channel),
             Self::Choke { channel, .. } => channel,
-            Self::AllSoundOff | Self::Reset | Self::TransportStart => None,
+            Self::Reset | Self::TransportStart => None,
         }
     }
 }
@@ -75,36 +69,4 @@ impl Event {
 /// A MIDI velocity as a share of the hardest.
 pub(super) fn velocity_of(midi_velocity: u8) -> f32 {
     f32::from(midi_velocity) / 127.0
-}
-
-/// How the engine reads its MIDI input. These belong to the player's set-up, and outlast kits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Settings {
-    /// How keys are numbered.
-    pub map: NoteMap,
-    /// The only channel to listen to, from 0 to 15, or `None` for all.
-    pub channel: Option<u8>,
-    /// The value of CC4, from 1 to 127, at which the hi-hat is fully closed.
-    pub pedal_closed: u8,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        // Roland's pedals close at 90, and go beyond it only when pressed hard.
-        Self {
-            map: NoteMap::default(),
-            channel: None,
-            pedal_closed: 90,
-        }
-    }
-}
-
-impl Settings {
-    /// Whether an event passes the channel filter.
-    pub fn admits(self, event: Event) -> bool {
-        self.channel
-            .zip(event.channel())
-            .is_none_or(|(wanted, channel)| wanted == channel)
-    }
 }

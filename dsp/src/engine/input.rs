@@ -27,13 +27,12 @@ impl Engine {
                 self.shared.set_last_note(ReceivedNote { key, channel });
                 self.pending.add(Request::Key(key), velocity);
             }
-            Event::AllSoundOff
-            | Event::Choke { key: None, .. }
+            Event::Choke { key: None, .. }
             | Event::Controller {
                 number: ALL_SOUND_OFF_CC,
                 ..
             } => {
-                self.pending.cancel(None);
+                self.pending.clear();
                 self.voices.choke(|_| true);
             }
             Event::Controller {
@@ -50,12 +49,12 @@ impl Engine {
                 self.stop_key(key, |pad| matches!(pad.notes, Notes::Single(_)));
             }
             Event::Choke { key: Some(key), .. } => {
-                self.pending.cancel(Some(key));
+                self.pending.withdraw(key);
                 self.stop_key(key, |_| true);
             }
             Event::Reset => {
                 self.voices.reset();
-                self.pending.cancel(None);
+                self.pending.clear();
                 self.controllers = Controllers::default();
                 self.groove.rewind();
                 self.hit_counts = [0; PAD_COUNT];

@@ -26,10 +26,13 @@ mod faders;
 mod groove_player;
 mod hand_over;
 mod input;
+mod loudness;
+mod owner;
 mod pending;
 mod pool;
 mod ramp;
 mod remote;
+mod settings;
 mod shared;
 mod strip;
 mod stroke;
@@ -40,19 +43,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use ceiling::CEILING_KNEE;
-pub use event::{Event, Settings};
-pub(crate) use pool::Voice;
+pub use event::Event;
 pub use remote::{ReceivedNote, Remote};
+pub use settings::Settings;
 
-use crate::hit::SAMPLE_RATES_HZ;
-use crate::json;
 use crate::kit::{PAD_COUNT, Positions};
 use controllers::Controllers;
 use faders::{Faders, gain_of};
 use groove_player::GroovePlayer;
 use hand_over::{HandOver, Rig};
+use owner::Owner;
 use pending::{Due, Pending, Request};
-use pool::Owner;
 use shared::Shared;
 use strip::{Gains, Strip};
 use stroke::{Moment, Stroke};
@@ -264,16 +265,4 @@ impl Engine {
             }
         }
     }
-}
-
-/// Refuses a rate at which the voices do not play.
-pub(crate) fn check_sample_rate(sample_rate_hz: f64) -> Result<(), json::Error> {
-    if SAMPLE_RATES_HZ.contains(&sample_rate_hz) {
-        return Ok(());
-    }
-    let (lowest, highest) = SAMPLE_RATES_HZ.into_inner();
-    Err(json::Error::field(
-        "sample rate",
-        format!("{sample_rate_hz} is not from {lowest} to {highest} Hz"),
-    ))
 }

@@ -7,6 +7,9 @@ use arrayvec::ArrayVec;
 
 use crate::kit::{Kit, Note, NoteMap, PAD_COUNT};
 
+/// The keys that MIDI has.
+const KEY_COUNT: usize = 128;
+
 /// More strokes on one sample than this could not get a voice anyway.
 const MOST_STROKES: usize = 128;
 
@@ -25,10 +28,15 @@ pub(super) struct Due {
     pub velocity: f32,
 }
 
+struct Waiting {
+    request: Request,
+    velocity: f32,
+}
+
 #[derive(Default)]
 pub(super) struct Pending {
     /// Sorted, and each request at most once, so there is room for all.
-    requests: ArrayVec<(Request, f32), { 128 + PAD_COUNT }>,
+    requests: ArrayVec<Waiting, { KEY_COUNT + PAD_COUNT }>,
 }
 
 impl Pending {
@@ -36,17 +44,27 @@ impl Pending {
     pub fn add(&mut self, request: Request, velocity: f32) {
         match self
             .requests
-            .binary_search_by_key(&request, |&(known, _)| known)
+            .binary_search_by_key(&request, |known| known.request)
         {
-            Ok(place) => self.requests[place].1 = self.requests[place].1.max(velocity),
-            Err(place) => _ = self.requests.try_insert(place, (request, velocity)),
+            Ok(place) => {
+                let known = &mut self.requests[place];
+                known.velocity = known.velocity.max(velocity);
+            }
+            Err(place) => {
+                _ = self
+                    .requests
+                    .try_insert(place, Waiting { request, velocity })
+            }
         }
     }
 
-    /// Withdraws the request of one key, or every request.
-    pub fn cancel(&mut self, key: Option<u8>) {
+    pub fn withdraw(&mut self, key: u8) {
         self.requests
-            .retain(|(request, _)| key.is_some_and(|key| *request != Request::Key(key)));
+            .retain(|known| known.request != Request::Key(key));
+    }
+
+    pub fn clear(&mut self) {
+        self.requests.clear();
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,7 +82,7 @@ impl Pending {
             Some(known) => known.velocity = known.velocity.max(due.velocity),
             None => _ = strokes.try_push(due),
         };
-        for (request, velocity) in self.requests.drain(..) {
+        for Waiting { request, velocity } in self.requests.drain(..) {
             match request {
                 Request::Audition { pad } => add(Due {
                     pad,

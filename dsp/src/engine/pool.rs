@@ -3,57 +3,9 @@
 //! Every choice here rests on the order of hits and on each voice's state at the hit's own sample,
 //! so none depends on where blocks end.
 
+use super::owner::{DrumId, Owner};
 use super::strip::{Fade, Strip};
-use crate::kit::Note;
-use crate::machines::MachineVoice;
-use crate::physical::PhysicalVoice;
-
-/// What the two kinds of voice have in common.
-pub(crate) trait Voice {
-    fn render(&mut self, samples: &mut [f32]);
-    fn is_sounding(&self) -> bool;
-    fn reset(&mut self);
-}
-
-macro_rules! voices {
-    ($($kind:ty),*) => {$(
-        impl Voice for $kind {
-            fn render(&mut self, samples: &mut [f32]) {
-                <$kind>::render(self, samples);
-            }
-
-            fn is_sounding(&self) -> bool {
-                <$kind>::is_sounding(self)
-            }
-
-            fn reset(&mut self) {
-                <$kind>::reset(self);
-            }
-        }
-    )*};
-}
-voices!(MachineVoice, PhysicalVoice);
-
-/// One drum of a pad. A rack or a melody on one pad is a drum for each pitch.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct DrumId {
-    pub pad: usize,
-    pub semitones: f64,
-    /// The note's offsets on the knobs that set the pitch.
-    pub tuning: [f64; 3],
-}
-
-/// Whose sound a voice is making.
-#[derive(Clone, Copy)]
-pub(super) struct Owner {
-    pub drum: DrumId,
-    pub note: Note,
-    pub choke_group: Option<u8>,
-    /// The bus, from 0.
-    pub output: usize,
-    /// The pad has been replaced since the hit, and the voice rings out on its own.
-    pub orphaned: bool,
-}
+use crate::voice::Voice;
 
 /// A voice at work.
 pub(super) struct Playing {

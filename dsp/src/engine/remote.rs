@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::hand_over::{HandOver, Rig};
 use super::shared::Shared;
-use super::{Engine, Settings, check_sample_rate};
+use super::{Engine, Settings};
+use crate::hit::check_sample_rate;
 use crate::json;
 use crate::kit::Kit;
 

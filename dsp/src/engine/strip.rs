@@ -3,7 +3,10 @@
 //! Each voice has a strip of its own that runs on the voice's clock. So a hit starts with its gains
 //! settled, an old kit's tails keep their level, and nothing runs while nothing sounds.
 
+use super::loudness::Loudness;
 use super::ramp::Ramp;
+use crate::parts::TIME_CONSTANTS_PER_T60;
+use crate::parts::envelope::smooth_step;
 
 /// How long level, pan, master and the pedal take to reach a new value.
 const GLIDE_SECONDS: f64 = 0.01;
@@ -13,9 +16,6 @@ const CLOSED_PEDAL_T60_SECONDS: f64 = 0.06;
 
 /// A hat that the pedal has damped by 100 dB has ended.
 const DAMPED_TO_SILENCE: f32 = 1e-5;
-
-/// The loudness follower looks back over one or two of these: a whole cycle of the lowest drum.
-const LOUDNESS_WINDOW_SECONDS: f64 = 0.03;
 
 /// Why a voice is being faded, which sets how fast.
 #[derive(Clone, Copy)]
@@ -64,14 +64,6 @@ struct Damper {
     gain: f32,
 }
 
-/// The voice's recent peak, in windows counted from its hit so that block size cannot matter.
-#[derive(Clone, Copy)]
-struct Loudness {
-    last_window: f32,
-    this_window: f32,
-    samples_left: usize,
-}
-
 impl Strip {
     /// The strip of a voice that starts from rest.
     pub fn new(
@@ -93,12 +85,7 @@ impl Strip {
                 loss_per_sample: Ramp::default(),
                 gain: 1.0,
             }),
-            // A voice counts as the loudest until it has been heard.
-            loudness: Loudness {
-                last_window: f32::MAX,
-                this_window: 0.0,
-                samples_left: (LOUDNESS_WINDOW_SECONDS * sample_rate_hz) as usize,
-            },
+            loudness: Loudness::new(sample_rate_hz),
         }
     }
 
@@ -131,7 +118,8 @@ impl Strip {
             damper.widest = damper.widest.min(pedal_closure);
             // The cymbals barely touch until the pedal is nearly down, hence the high power.
             let pressure = pedal_closure.powi(4) - damper.widest.powi(4);
-            let full_loss = 1000_f64.ln() / (CLOSED_PEDAL_T60_SECONDS * self.sample_rate_hz);
+            let full_loss =
+                TIME_CONSTANTS_PER_T60 / (CLOSED_PEDAL_T60_SECONDS * self.sample_rate_hz);
             damper
                 .loss_per_sample
                 .glide_to(pressure * full_loss as f32, glide);
@@ -158,14 +146,13 @@ impl Strip {
     /// How much would be lost by stopping the voice now. The pad's level is left out, so that
     /// mixing, muting and soloing never change which voices play.
     pub fn loudness(&self) -> f32 {
-        let peak = self.loudness.last_window.max(self.loudness.this_window);
-        peak * self.fade.map_or(1.0, |fade| fade.value())
+        self.loudness.recent_peak() * self.fade.map_or(1.0, |fade| fade.value())
     }
 
     /// Adds the voice's next samples to a bus, and returns their peak there.
     pub fn mix(&mut self, samples: &mut [f32], left: &mut [f32], right: &mut [f32]) -> f32 {
         self.shape(samples);
-        let peak = self.track_loudness(samples);
+        let peak = self.loudness.track(samples);
         let mut loudest_gain = 0.0_f32;
         for (ramp, side) in self.gains.iter_mut().zip([left, right]) {
             let gain = ramp.value();
@@ -184,9 +171,7 @@ impl Strip {
     fn shape(&mut self, samples: &mut [f32]) {
         if let Some(fade) = &mut self.fade {
             for sample in &mut *samples {
-                // Smoothstep, which has no corner at either end.
-                let share = fade.next();
-                *sample *= share * share * (3.0 - 2.0 * share);
+                *sample *= smooth_step(fade.next());
             }
         }
         let Some(damper) = &mut self.damper else {
@@ -201,24 +186,5 @@ impl Strip {
             let gain = damper.gain * (1.0 - damper.loss_per_sample.next());
             damper.gain = if gain < DAMPED_TO_SILENCE { 0.0 } else { gain };
         }
-    }
-
-    /// Returns the peak of all of `samples`.
-    fn track_loudness(&mut self, mut samples: &[f32]) -> f32 {
-        let loudness = &mut self.loudness;
-        let mut whole = 0.0_f32;
-        while !samples.is_empty() {
-            let (part, rest) = samples.split_at(loudness.samples_left.min(samples.len()));
-            let peak = super::ceiling::peak(part);
-            whole = whole.max(peak);
-            loudness.this_window = loudness.this_window.max(peak);
-            loudness.samples_left -= part.len();
-            if loudness.samples_left == 0 {
-                loudness.last_window = std::mem::take(&mut loudness.this_window);
-                loudness.samples_left = (LOUDNESS_WINDOW_SECONDS * self.sample_rate_hz) as usize;
-            }
-            samples = rest;
-        }
-        whole
     }
 }

@@ -1,10 +1,10 @@
 //! Both pools of voices, and what strokes, chokes and kit changes do to them.
 
-use super::pool::{DrumId, Limits, Owner, Playing, Pool};
+use super::owner::Owner;
+use super::pool::{Limits, Playing, Pool};
 use super::strip::{Fade, Strip};
 use crate::hit::Hit;
-use crate::kit::{Kit, Note, Notes, Pad, Retrigger, Source, Trigger};
-use crate::knob::Role;
+use crate::kit::{Kit, Note, Notes, Pad, Retrigger, Source};
 use crate::machines::{Machine, MachineVoice};
 use crate::physical::{Drum, PhysicalVoice};
 
@@ -23,31 +23,9 @@ const PHYSICAL_LIMITS: Limits = Limits {
 /// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
 const MACHINE_HITS_PER_DRUM: usize = 4;
 
-/// The knobs whose offsets make a note another drum, and not another stroke on the same one.
-const TUNING_ROLES: [Role; 3] = [Role::Tune, Role::ResoTune, Role::Size];
-
 pub(super) struct Voices {
     machines: Pool<MachineVoice>,
     physical: Pool<PhysicalVoice>,
-}
-
-impl Owner {
-    pub fn new(index: usize, pad: &Pad, trigger: &Trigger) -> Self {
-        let offset = |role| Some(trigger.offsets[pad.sound.as_ref()?.model().knob_with(role)?]);
-        Self {
-            drum: DrumId {
-                pad: index,
-                semitones: trigger.semitones,
-                tuning: TUNING_ROLES.map(|role| offset(role).unwrap_or(0.0)),
-            },
-            note: trigger.note,
-            choke_group: pad.choke_group,
-            output: pad
-                .output
-                .map_or(index, |number| usize::from(number).saturating_sub(1)),
-            orphaned: false,
-        }
-    }
 }
 
 impl Voices {
@@ -84,14 +62,17 @@ impl Voices {
                 && old.note != owner.note
         };
 
+        // A voice that is struck again takes its ring with it, which must not jump in level or
+        // from one bus to another.
+        let is_mixed_alike =
+            |old: &Playing| old.owner.output == owner.output && old.strip.can_pass_to(&strip);
+        let still_rings = |old: &Playing| same_drum(&old.owner) && is_mixed_alike(old);
+
         // A machine voice cuts its own last hit without adding to the new one's peak, so it is
         // struck again wherever the two hits are mixed alike.
-        let recut = self.machines.find(|old| {
-            cuts(&old.owner)
-                && old.owner.output == owner.output
-                && old.strip.can_pass_to(&strip)
-                && old.strip.has_gains_of(&strip)
-        });
+        let recut = self
+            .machines
+            .find(|old| cuts(&old.owner) && is_mixed_alike(old) && old.strip.has_gains_of(&strip));
         self.machines.fade(Fade::Cut, recut, cuts);
         self.machines.fade(Fade::Choke, recut, chokes);
         self.physical.fade(Fade::Cut, None, cuts);
@@ -99,9 +80,7 @@ impl Voices {
 
         match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
             (Some(Source::Machine(Machine::Cymbal)), _) if pad.retrigger == Retrigger::Ring => {
-                let ringing_plate = self
-                    .machines
-                    .find(|old| same_drum(&old.owner) && old.strip.can_pass_to(&strip));
+                let ringing_plate = self.machines.find(still_rings);
                 if ringing_plate.is_none() {
                     self.machines
                         .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
@@ -118,9 +97,7 @@ impl Voices {
                     .strike(*machine, hit);
             }
             (_, Some(drum)) => {
-                let moving_head = self
-                    .physical
-                    .find(|old| same_drum(&old.owner) && old.strip.can_pass_to(&strip));
+                let moving_head = self.physical.find(still_rings);
                 self.physical
                     .voice_for(moving_head, owner, strip)
                     .strike(drum, hit);

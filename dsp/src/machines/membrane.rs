@@ -57,6 +57,11 @@ pub struct Mode {
 }
 
 impl Mode {
+    /// How fast it dies, in nepers a second.
+    pub fn decay_per_second(&self) -> f64 {
+        TIME_CONSTANTS_PER_T60 / self.t60_seconds
+    }
+
     /// Its displacement at a point, from −1 to 1.
     pub fn shape(&self, at: Point) -> f64 {
         half_waves(self.p, at.x) * half_waves(self.q, at.y)

@@ -4,9 +4,9 @@
 //! The arithmetic here is always inlined into a dispatched function, where the compiler turns it
 //! into the widest vectors that the processor has.
 
-use std::ops::{Add, Mul, Sub};
-
 use fearless_simd::{f32x8, prelude::*};
+
+use super::element_wise::element_wise;
 
 /// Samples in a chunk: short enough to serve as the control rate (0.67 ms at 48 kHz).
 pub const CHUNK: usize = 32;
@@ -32,14 +32,6 @@ impl Chunk {
         }
         ramp
     };
-
-    #[inline(always)]
-    pub fn map(mut self, function: impl Fn(f32) -> f32) -> Self {
-        for sample in &mut self.0 {
-            *sample = function(*sample);
-        }
-        self
-    }
 
     /// The samples, a vector's worth at a time.
     #[inline(always)]
@@ -79,29 +71,4 @@ impl Chunk {
     }
 }
 
-macro_rules! sample_by_sample {
-    ($($operator:ident::$method:ident),*) => {$(
-        impl $operator for Chunk {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                for index in 0..CHUNK {
-                    self.0[index] = self.0[index].$method(other.0[index]);
-                }
-                self
-            }
-        }
-
-        impl $operator<f32> for Chunk {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                self.$method(Self([other; CHUNK]))
-            }
-        }
-    )*};
-}
-
-sample_by_sample!(Add::add, Sub::sub, Mul::mul);
+element_wise!(Chunk: Add::add, Sub::sub, Mul::mul);

@@ -1,10 +1,9 @@
 //! Eight numbers in memory, ready to be loaded as a vector.
 
-use std::ops::{Add, Div, Mul, Sub};
-
 use fearless_simd::{f32x8, prelude::*};
 
 pub use super::chunk::LANES;
+use super::element_wise::element_wise;
 
 /// Its operators serve work that is done once a hit or once a chunk. The kernel loads vectors.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,14 +26,6 @@ impl Lanes {
     #[inline(always)]
     pub fn of<S: Simd>(vector: f32x8<S>) -> Self {
         Self(vector.to_array())
-    }
-
-    #[inline(always)]
-    pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
-        for value in &mut self.0 {
-            *value = change(*value);
-        }
-        self
     }
 
     /// The cosine of whole turns, within 2e-7 of that of the rounded argument.
@@ -106,32 +97,7 @@ pub fn swapped<S: Simd>(vector: f32x8<S>) -> f32x8<S> {
     high.combine(low)
 }
 
-macro_rules! operators {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Lanes {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                for (value, other) in self.0.iter_mut().zip(other.0) {
-                    *value = value.$method(other);
-                }
-                self
-            }
-        }
-
-        impl $name<f32> for Lanes {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                self.$method(Self::splat(other))
-            }
-        }
-    )*};
-}
-
-operators!(Add add, Sub sub, Mul mul, Div div);
+element_wise!(Lanes: Add::add, Sub::sub, Mul::mul, Div::div);
 
 #[cfg(test)]
 mod tests {

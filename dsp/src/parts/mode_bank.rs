@@ -14,7 +14,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, prelude::*};
 
 use super::TIME_CONSTANTS_PER_T60;
-use super::chunk::LANES;
+use super::lanes::{LANES, Lanes};
 
 /// The most modes in a bank.
 pub const MOST_MODES: usize = 256;
@@ -42,11 +42,8 @@ pub struct Energy {
     pub strain: f32,
 }
 
-type Lanes = [f32; LANES];
-
 /// A vector's worth of modes.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
 struct Modes {
     displacement: Lanes,
     step: Lanes,
@@ -82,13 +79,13 @@ impl ModeBank {
             let vector = &mut modes[index / LANES];
             let radius = (-TIME_CONSTANTS_PER_T60 / resonance.t60_ticks).exp();
             let cycles = resonance.cycles_per_tick;
-            vector.radius[lane] = radius as f32;
-            vector.radius_squared[lane] = (radius * radius) as f32;
-            vector.radians_squared[lane] = (TAU * cycles).powi(2) as f32;
-            vector.force_gain[lane] = resonance.amplitude as f32 * ((PI * cycles) as f32).cos();
-            vector.power[lane] = resonance.amplitude.powi(2) as f32;
-            vector.power_kept[lane] = radius.powi(2 * batch_ticks as i32) as f32;
-            vector.strain[lane] = resonance.strain as f32;
+            vector.radius.0[lane] = radius as f32;
+            vector.radius_squared.0[lane] = (radius * radius) as f32;
+            vector.radians_squared.0[lane] = (TAU * cycles).powi(2) as f32;
+            vector.force_gain.0[lane] = resonance.amplitude as f32 * ((PI * cycles) as f32).cos();
+            vector.power.0[lane] = resonance.amplitude.powi(2) as f32;
+            vector.power_kept.0[lane] = radius.powi(2 * batch_ticks as i32) as f32;
+            vector.strain.0[lane] = resonance.strain as f32;
         }
         Self { modes, tuning: 0.0 }
     }
@@ -100,15 +97,15 @@ impl ModeBank {
             return;
         }
         for modes in &mut self.modes {
-            let x = f32x8::load_array(simd, modes.radians_squared) * (tuning * tuning);
+            let x = modes.radians_squared.load(simd) * (tuning * tuning);
             // 2 − 2·cos θ, as a series in θ²
             let mut series = x * (1.0 / 1_814_400.0) - 1.0 / 20_160.0;
             for term in [1.0 / 360.0, -1.0 / 12.0, 1.0] {
                 series = series.mul_add(x, term);
             }
-            let radius = f32x8::load_array(simd, modes.radius);
+            let radius = modes.radius.load(simd);
             let loss = radius - 1.0;
-            modes.stiffness = (series * x).mul_add(radius, loss * loss).to_array();
+            modes.stiffness = Lanes::of((series * x).mul_add(radius, loss * loss));
         }
     }
 
@@ -116,8 +113,8 @@ impl ModeBank {
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, simd: S, impulse: f32) {
         for modes in &mut self.modes {
-            let gain = f32x8::load_array(simd, modes.force_gain);
-            modes.step = (gain.mul_add(impulse, f32x8::load_array(simd, modes.step))).to_array();
+            let gain = modes.force_gain.load(simd);
+            modes.step = Lanes::of(gain.mul_add(impulse, modes.step.load(simd)));
         }
     }
 
@@ -125,11 +122,13 @@ impl ModeBank {
     pub fn tick<S: Simd>(&mut self, simd: S) -> f32 {
         let mut sum = f32x8::splat(simd, 0.0);
         for modes in &mut self.modes {
-            let displacement = f32x8::load_array(simd, modes.displacement);
-            let pull = displacement * f32x8::load_array(simd, modes.stiffness);
-            let step = f32x8::load_array(simd, modes.step)
-                .mul_sub(f32x8::load_array(simd, modes.radius_squared), pull);
-            (modes.step, modes.displacement) = (step.to_array(), (displacement + step).to_array());
+            let displacement = modes.displacement.load(simd);
+            let pull = displacement * modes.stiffness.load(simd);
+            let step = modes
+                .step
+                .load(simd)
+                .mul_sub(modes.radius_squared.load(simd), pull);
+            (modes.step, modes.displacement) = (Lanes::of(step), Lanes::of(displacement + step));
             sum += step;
         }
         sum.reduce_sum()
@@ -140,10 +139,10 @@ impl ModeBank {
     pub fn spend<S: Simd>(&mut self, simd: S) -> Energy {
         let [mut power, mut strain, mut last] = [f32x8::splat(simd, 0.0); 3];
         for modes in &mut self.modes {
-            last = f32x8::load_array(simd, modes.power) * f32x8::load_array(simd, modes.power_kept);
-            modes.power = last.to_array();
+            last = modes.power.load(simd) * modes.power_kept.load(simd);
+            modes.power = Lanes::of(last);
             power += last;
-            strain = last.mul_add(f32x8::load_array(simd, modes.strain), strain);
+            strain = last.mul_add(modes.strain.load(simd), strain);
         }
         let dead = last.simd_lt(DEAD_POWER);
         if dead.all_true() {
@@ -154,9 +153,7 @@ impl ModeBank {
             // The quick modes among the last would otherwise turn denormal while the slow ones ring.
             let zero = f32x8::splat(simd, 0.0);
             for lanes in [&mut modes.displacement, &mut modes.step, &mut modes.power] {
-                *lanes = dead
-                    .select(zero, f32x8::load_array(simd, *lanes))
-                    .to_array();
+                *lanes = Lanes::of(dead.select(zero, lanes.load(simd)));
             }
         }
         Energy {

@@ -9,6 +9,7 @@ use fearless_simd::{f32x8, prelude::*};
 use super::chunk::{CHUNK, Chunk, LANES};
 use super::envelope::Envelope;
 use super::filter::{Biquad, Section};
+use super::lagrange;
 use crate::hit::SAMPLE_RATES_HZ;
 
 /// No common rate divides into this, so every rate reads between the samples alike.
@@ -30,17 +31,13 @@ const _: () = assert!(
 /// A burst's envelope opens this quickly: at once to the ear, but with no step.
 const BURST_ATTACK_SECONDS: f64 = 0.000_15;
 
-/// Eight-point Lagrange interpolation between the middle two points.
+/// The interpolator's weights at each phase.
 static INTERPOLATOR: [[f32; LANES]; 1 << PHASE_BITS] = {
-    let mut table = [[1.0; LANES]; 1 << PHASE_BITS];
-    let mut cell = 0;
-    while cell < table.len() * LANES * LANES {
-        let (phase, tap, other) = (cell / (LANES * LANES), cell / LANES % LANES, cell % LANES);
-        let position = (LANES / 2 - 1) as f32 + phase as f32 / table.len() as f32;
-        if other != tap {
-            table[phase][tap] *= (position - other as f32) / (tap as f32 - other as f32);
-        }
-        cell += 1;
+    let mut table = [[0.0; LANES]; 1 << PHASE_BITS];
+    let mut phase = 0;
+    while phase < table.len() {
+        table[phase] = lagrange::weights(phase as f64 / table.len() as f64);
+        phase += 1;
     }
     table
 };

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::document::Document;
 use super::knobs;
 use super::tables::Tables;
-use crate::hit::{Hit, SAMPLE_RATES_HZ};
+use crate::hit::{Hit, check_sample_rate};
 use crate::json;
 use crate::knob::KnobValues;
 
@@ -32,17 +32,6 @@ pub struct Drum {
     pub(super) tables: Tables,
 }
 
-pub fn check_rate(sample_rate_hz: f64) -> Result<(), json::Error> {
-    if SAMPLE_RATES_HZ.contains(&sample_rate_hz) {
-        return Ok(());
-    }
-    let (min, max) = SAMPLE_RATES_HZ.into_inner();
-    let cause = format_args!(
-        "the sample rate {sample_rate_hz} is outside the allowed range, {min} to {max}"
-    );
-    Err(json::Error::field("", cause))
-}
-
 impl Drum {
     /// Validates `base`, and prepares it for voices that run at `sample_rate_hz`.
     pub fn new(
@@ -52,7 +41,7 @@ impl Drum {
     ) -> Result<Self, json::Error> {
         static DRUMS_BUILT: AtomicU64 = AtomicU64::new(0);
         base.validate()?;
-        check_rate(sample_rate_hz)?;
+        check_sample_rate(sample_rate_hz)?;
         let mut document = knobs::resolve(base, knobs);
         document.set_playing_rate(sample_rate_hz);
         Ok(Self {

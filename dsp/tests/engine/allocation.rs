@@ -2,9 +2,10 @@
 
 use batterhead_dsp::engine::{Bus, Event, Remote};
 use batterhead_dsp::kit::{Kit, factory};
+use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
 
-use crate::stage::{RATE_HZ, Table, cases, note, play};
+use crate::stage::{RATE_HZ, Table, note, play};
 use crate::streams::{Step, busy_kit, performance};
 
 /// Whether `work` allocated or freed on this thread.
@@ -23,7 +24,7 @@ fn the_guard_sees_both_an_allocation_and_a_free() {
 }
 
 proptest! {
-    #![proptest_config(cases(8))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn playing_and_swapping_kits_leave_the_heap_alone(steps in performance()) {

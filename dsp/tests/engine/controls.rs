@@ -6,10 +6,11 @@ use batterhead_dsp::kit::{Control, Kit, Pad, Sound, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_dsp::physical::Document;
+use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::stage::{Stage, Table, cases, first_pad, kit_of, note};
+use crate::stage::{Stage, Table, first_pad, kit_of, note};
 use crate::streams::busy_kit;
 
 #[test]
@@ -90,7 +91,7 @@ fn a_new_model_keeps_the_offsets_and_macros_whose_roles_it_has() {
 }
 
 proptest! {
-    #![proptest_config(cases(16))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn a_stored_kit_sounds_like_the_positions_that_were_folded_into_it(positions in prop::collection::vec(0.0..=1.0_f32, Control::COUNT)) {

@@ -2,10 +2,11 @@
 
 use batterhead_dsp::kit::{Kit, Pad, Preset, Sound, factory};
 use batterhead_dsp::model::Model;
+use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::stage::{Stage, cases, kit_file, kit_of, note};
+use crate::stage::{Stage, kit_file, kit_of, note};
 use crate::streams::busy_kit;
 
 #[test]
@@ -180,7 +181,7 @@ fn pointers(value: &Value, here: String) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(cases(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn a_kit_with_any_field_changed_is_refused_or_plays_and_saves(

@@ -3,9 +3,8 @@
 use batterhead_dsp::kit::{MASTER, Pad};
 use batterhead_dsp::knob::Knob;
 use batterhead_dsp::model::Model;
+use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
-
-use crate::stage::cases;
 
 fn physical(id: &str) -> &'static Knob {
     &Model::Physical.knobs()[Model::Physical.knob_named(id).unwrap()]
@@ -46,7 +45,7 @@ fn values_are_read_as_people_type_them() {
 }
 
 proptest! {
-    #![proptest_config(cases(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn shown_text_reads_back_to_nearly_the_value_and_exactly_the_text(position in 0.0..=1.0_f64) {

@@ -136,3 +136,19 @@ fn a_notes_level_adds_to_its_pads() {
     let [plain, lowered] = [35, 36].map(|key| rms_db(&play(&kit, &[(0.0, note(key))], 0.2)));
     assert!((lowered - plain + 5.0).abs() < 1e-3);
 }
+
+#[test]
+fn a_hit_on_a_rerouted_pad_leaves_the_last_one_ringing_on_its_old_output() {
+    for model in ["physical", "cymbal", "kick808"] {
+        let routed_to =
+            |output: u8| kit_of(json!([{"model": model, "notes": [36], "output": output}]));
+        let mut stage = Stage::with_buses(&routed_to(1), 2);
+        stage.send(note(36)).wait(0.02).load(&routed_to(2));
+        stage.send(note(36)).wait(0.08);
+        assert!(
+            stage.left() == play(&routed_to(1), &[(0.0, note(36))], 0.1),
+            "{model}"
+        );
+        assert!(!is_silent(&stage.tape[1][0]), "{model}");
+    }
+}

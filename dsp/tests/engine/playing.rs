@@ -303,7 +303,6 @@ fn grabs_chokes_and_all_sound_off_fade_without_a_click() {
             choke(None, Some(36)),
             choke(None, None),
             controller(120, 0),
-            Event::AllSoundOff,
         ] {
             let stopped = after(stop);
             assert!(is_silent(during(&stopped, 0.113, 0.6)), "{model}: {stop:?}");
@@ -403,7 +402,7 @@ fn variation_makes_repeats_differ_a_little() {
             _ = stage
                 .send(note(36))
                 .wait(0.09)
-                .send(Event::AllSoundOff)
+                .send(controller(120, 0))
                 .wait(0.01)
         });
         Vec::from_iter(stage.left().chunks(samples(0.1)).map(<[f32]>::to_vec))

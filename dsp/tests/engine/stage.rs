@@ -4,20 +4,9 @@ use batterhead_dsp::engine::{Bus, Engine, Event, Remote};
 use batterhead_dsp::kit::{Control, Kit, Positions};
 use batterhead_dsp::knob::Role;
 use batterhead_measure::time::excerpt;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 pub const RATE_HZ: f64 = 48_000.0;
-
-/// The same cases on every run.
-pub fn cases(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 pub fn samples(seconds: f64) -> usize {
     (seconds * RATE_HZ).round() as usize

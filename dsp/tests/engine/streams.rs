@@ -5,7 +5,7 @@ use batterhead_dsp::kit::{Control, Kit};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::stage::{Stage, kit_of};
+use crate::stage::{Stage, controller, kit_of};
 
 pub fn busy_kit() -> Kit {
     kit_of(json!([
@@ -38,7 +38,7 @@ fn event() -> impl Strategy<Value = Event> {
         20 => (number, any::<u8>()).prop_map(|(number, value)| Event::Controller { channel: 9, number, value }),
         4 => (key(), any::<u8>()).prop_map(|(key, pressure)| Event::Aftertouch { channel: 9, key, pressure }),
         4 => any::<(Option<u8>, Option<u8>)>().prop_map(|(channel, key)| Event::Choke { channel, key }),
-        2 => prop_oneof![Just(Event::AllSoundOff), Just(Event::Reset), Just(Event::TransportStart)],
+        2 => prop_oneof![Just(controller(120, 0)), Just(Event::Reset), Just(Event::TransportStart)],
     ]
 }
 

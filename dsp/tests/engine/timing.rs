@@ -3,10 +3,11 @@
 use batterhead_dsp::engine::{Bus, Event, Remote};
 use batterhead_dsp::groove;
 use batterhead_dsp::kit::factory;
+use batterhead_measure::cases::seeded;
 use batterhead_measure::level::peak;
 use proptest::prelude::*;
 
-use crate::stage::{RATE_HZ, Stage, Table, cases, controller, is_silent, note, play, samples};
+use crate::stage::{RATE_HZ, Stage, Table, controller, is_silent, note, play, samples};
 use crate::streams::{Step, busy_kit, performance};
 
 fn tape_at_block_size(steps: &[Step], block: usize) -> Vec<[Vec<f32>; 2]> {
@@ -19,7 +20,7 @@ fn tape_at_block_size(steps: &[Step], block: usize) -> Vec<[Vec<f32>; 2]> {
 }
 
 proptest! {
-    #![proptest_config(cases(24))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn any_performance_is_finite_bounded_and_the_same_at_any_block_size(steps in performance()) {

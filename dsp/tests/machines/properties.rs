@@ -1,21 +1,12 @@
 //! Any knobs, keys, rates and timing, sensible or not.
 
 use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_measure::cases::seeded;
 use batterhead_measure::level::peak;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::take::{Take, render};
-
-fn config(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(808),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 fn nonsense() -> impl Strategy<Value = f64> {
     select(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1e300, 1e-300][..])
@@ -44,7 +35,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(config(1_500))]
+    #![proptest_config(seeded(1_500))]
 
     #[test]
     fn any_hit_is_bounded_and_ends(take in take()) {

@@ -4,6 +4,7 @@ use batterhead_dsp::kit::{Control, Macro};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_host::{Action, Event};
+use batterhead_measure::cases::seeded;
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_measure::time::largest_step;
 use proptest::collection::vec;

@@ -4,6 +4,7 @@ use std::thread;
 
 use batterhead_dsp::kit::Control;
 use batterhead_host::{Action, Event, Player, ProcessStatus, Variant};
+use batterhead_measure::cases::seeded;
 use batterhead_measure::level::{peak, rms_db};
 use proptest::collection::vec;
 use proptest::option;

@@ -8,7 +8,6 @@ use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_host::{Action, Event, Instance, Library, State, Variant, score};
 use batterhead_offline::song::Song;
-use proptest::test_runner::{Config, RngSeed};
 
 pub const RATE_HZ: f64 = 48_000.0;
 pub const BLOCK_FRAMES: usize = 256;
@@ -127,14 +126,4 @@ pub fn shown(plugin: &mut Instance, control: Control) -> String {
     let id = plugin.id_of(control);
     let value = plugin.value(id).unwrap();
     plugin.value_to_text(id, value).unwrap()
-}
-
-/// Property tests that run the same cases each time.
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }

@@ -109,7 +109,7 @@ impl ExactDrum {
     /// The whole drum at another rate. Whatever would alias there is left out.
     pub fn at_rate(document: &Document, sample_rate_hz: f64) -> Result<Self, json::Error> {
         document.validate()?;
-        super::drum::check_rate(sample_rate_hz)?;
+        crate::hit::check_sample_rate(sample_rate_hz)?;
         let mut document = document.clone();
         document.set_playing_rate(sample_rate_hz);
         let tables = Tables::of_valid(&document);

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
+use crate::parts::lagrange;
 use crate::parts::lanes::{LANES, Lanes};
 
 /// The most samples in a chunk.
@@ -35,17 +36,12 @@ static WEIGHTS: LazyLock<Vec<Vec<[Lanes; TAPS]>>> = LazyLock::new(|| {
 });
 
 fn weight(stride: usize, sample: usize, tap: usize) -> f32 {
-    let time = BEHIND as f64 + sample as f64 / stride as f64;
-    let points = sample / stride..=sample / stride + BEHIND + AHEAD;
-    if !points.contains(&tap) {
-        return 0.0;
-    }
-    let others = points
-        .filter(|&point| point != tap)
-        .map(|point| point as f64);
-    others
-        .map(|point| (time - point) / (tap as f64 - point))
-        .product::<f64>() as f32
+    let weights = lagrange::weights((sample % stride) as f64 / stride as f64);
+    let point = tap.checked_sub(sample / stride);
+    point
+        .and_then(|point| weights.get(point))
+        .copied()
+        .unwrap_or(0.0)
 }
 
 /// A signal at the host's rate: the present chunk, and enough of the past to start any stride.

@@ -1,0 +1,50 @@
+//! A voice's recent peak, by which the pool chooses the voice that will be missed least.
+
+use super::ceiling;
+
+/// The follower looks back over one or two of these: a whole cycle of the lowest drum.
+const WINDOW_SECONDS: f64 = 0.03;
+
+/// Its windows are counted from the voice's hit, so that block size cannot matter.
+#[derive(Clone, Copy)]
+pub(super) struct Loudness {
+    last_window: f32,
+    this_window: f32,
+    window_samples: usize,
+    samples_left: usize,
+}
+
+impl Loudness {
+    /// A voice counts as the loudest until it has been heard.
+    pub fn new(sample_rate_hz: f64) -> Self {
+        let window_samples = (WINDOW_SECONDS * sample_rate_hz) as usize;
+        Self {
+            last_window: f32::MAX,
+            this_window: 0.0,
+            window_samples,
+            samples_left: window_samples,
+        }
+    }
+
+    pub fn recent_peak(&self) -> f32 {
+        self.last_window.max(self.this_window)
+    }
+
+    /// Takes in the voice's next samples, and returns the peak of them all.
+    pub fn track(&mut self, mut samples: &[f32]) -> f32 {
+        let mut whole = 0.0_f32;
+        while !samples.is_empty() {
+            let (part, rest) = samples.split_at(self.samples_left.min(samples.len()));
+            let peak = ceiling::peak(part);
+            whole = whole.max(peak);
+            self.this_window = self.this_window.max(peak);
+            self.samples_left -= part.len();
+            if self.samples_left == 0 {
+                self.last_window = std::mem::take(&mut self.this_window);
+                self.samples_left = self.window_samples;
+            }
+            samples = rest;
+        }
+        whole
+    }
+}

@@ -1,0 +1,38 @@
+//! The player's MIDI set-up.
+
+use serde::{Deserialize, Serialize};
+
+use super::Event;
+use crate::kit::NoteMap;
+
+/// How the engine reads its MIDI input. These belong to the player's set-up, and outlast kits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// How keys are numbered.
+    pub map: NoteMap,
+    /// The only channel to listen to, from 0 to 15, or `None` for all.
+    pub channel: Option<u8>,
+    /// The value of CC4, from 1 to 127, at which the hi-hat is fully closed.
+    pub pedal_closed: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        // Roland's pedals close at 90, and go beyond it only when pressed hard.
+        Self {
+            map: NoteMap::default(),
+            channel: None,
+            pedal_closed: 90,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether an event passes the channel filter.
+    pub fn admits(self, event: Event) -> bool {
+        self.channel
+            .zip(event.channel())
+            .is_none_or(|(wanted, channel)| wanted == channel)
+    }
+}
