@@ -10,6 +10,7 @@ use clap::{Args, Subcommand};
 use tabwriter::TabWriter;
 
 use crate::options;
+use crate::text::printable;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -94,7 +95,7 @@ fn pads(table: &mut impl Write, kit: &Kit) -> io::Result<()> {
         writeln!(
             table,
             "{number}\t{}\t{}\t{notes}",
-            pad.name.replace(char::is_control, " "),
+            printable(&pad.name),
             sound.model().id()
         )?;
     }

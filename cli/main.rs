@@ -9,6 +9,7 @@ mod list;
 mod options;
 mod render;
 mod subject;
+mod text;
 
 use std::io;
 use std::process::ExitCode;
@@ -55,7 +56,7 @@ fn main() -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", text::printable(&format!("{error:#}")));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -12,6 +12,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::options;
+use crate::text::printable;
 
 /// Raised when a field of the JSON changes its meaning or goes.
 const JSON_VERSION: u32 = 1;
@@ -39,8 +40,7 @@ impl Subject {
     /// Plays a model or a `.json` file, and reads any other file as audio.
     pub fn find(path: &Path, velocity: f64) -> Result<Self> {
         let text = path.to_string_lossy();
-        let is_unprintable = |it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}');
-        let name = text.replace(is_unprintable, "\u{FFFD}");
+        let name = printable(&text);
         let is_audio = match path.extension() {
             Some(extension) => !extension.eq_ignore_ascii_case("json"),
             None => path.exists() && text.parse::<Model>().is_err(),

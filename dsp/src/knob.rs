@@ -10,7 +10,7 @@ pub use role::Role;
 pub use text::{ValueError, read_number};
 
 /// The most knobs that one model may have.
-pub const MAX_KNOBS: usize = 32;
+const MAX_KNOBS: usize = 32;
 
 /// Hosts store a position as an `f32`, and some pass it through text. One this close to an anchor's
 /// position has not been moved.
@@ -69,7 +69,7 @@ pub enum Unit {
 
 impl Unit {
     /// What follows a number of this unit.
-    pub const fn symbol(self) -> &'static str {
+    const fn symbol(self) -> &'static str {
         match self {
             Self::None => "",
             Self::Times => "×",

@@ -15,4 +15,5 @@ pub mod machines;
 pub mod model;
 mod parts;
 pub mod physical;
+pub mod saved;
 mod voice;

@@ -36,6 +36,10 @@ pub enum Cause {
     TooLarge { limit_bytes: usize },
     #[error("this is not an ordinary file, so it will not be replaced")]
     NotAFile,
+    #[error("this file is write-protected, so it will not be replaced")]
+    ReadOnly,
+    #[error("this file is from a newer release, so it will not be replaced")]
+    Newer,
     #[error("this file is also {role}, so it will not be replaced")]
     InUse { role: &'static str },
     #[error(

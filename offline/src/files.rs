@@ -28,7 +28,7 @@ pub fn save_preset(path: &Path, preset: &Preset) -> Result<(), Error> {
 
 /// A file name, without extension, for the pad at `index`, such as `03 Hi-Hat`. The number keeps
 /// equal names apart, and whatever a file system would refuse or act on becomes `_`.
-pub fn pad_file_stem(index: usize, pad_name: &str) -> String {
+pub(crate) fn pad_file_stem(index: usize, pad_name: &str) -> String {
     harmless(format!("{:02} {}", index + 1, shortened(pad_name)).trim_end())
 }
 
@@ -90,8 +90,23 @@ pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
 
 /// A file that appears at `path`, or where its link leads, only when it is committed.
 pub(crate) fn create(path: &Path) -> Result<AtomicWriteFile, Error> {
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return Err(Cause::NotAFile).about(path);
-    }
+    check_replaceable(path).about(path)?;
     AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).about(path)
+}
+
+/// A rename would replace anything, so what must stay is refused here.
+fn check_replaceable(path: &Path) -> Result<(), Cause> {
+    let Ok(found) = fs::metadata(path) else {
+        return Ok(());
+    };
+    if !found.is_file() {
+        return Err(Cause::NotAFile);
+    }
+    if found.permissions().readonly() {
+        return Err(Cause::ReadOnly);
+    }
+    match load_preset(path).map_err(|error| error.cause) {
+        Err(Cause::Json(json::Error::Newer { .. })) => Err(Cause::Newer),
+        _ => Ok(()),
+    }
 }

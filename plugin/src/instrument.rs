@@ -5,11 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use batterhead_dsp::engine::Remote;
 use batterhead_dsp::kit::{Control, Kit, Positions, factory};
+use batterhead_dsp::saved::Saved;
 use nice_plug::prelude::*;
 
 use crate::editor::Zoom;
 use crate::parameters::Parameters;
-use crate::state::{Saved, StateError};
+use crate::state::{self, StateError};
 
 /// One instance's kit, settings and parameters, for any thread but the audio thread.
 ///
@@ -55,7 +56,7 @@ impl Instrument {
     }
 
     fn restore(&self, fields: &BTreeMap<String, String>) -> Result<(), StateError> {
-        let Saved { kit, settings } = Saved::read(fields)?;
+        let Saved { kit, settings } = state::read(fields)?;
         self.remote.load(kit)?;
         self.remote.set_settings(settings);
         self.zoom.read(fields);
@@ -85,7 +86,7 @@ unsafe impl Params for Instrument {
             kit: Kit::clone(&self.remote.kit()),
             settings: self.remote.settings(),
         };
-        let mut fields = saved.write();
+        let mut fields = state::write(&saved);
         self.zoom.write(&mut fields);
         fields
     }
@@ -110,10 +111,8 @@ mod tests {
         let instrument = Instrument::default();
         let newer = BTreeMap::from([("instrument".to_owned(), r#"{"version":2}"#.to_owned())]);
         instrument.deserialize_fields(&newer);
-        assert!(matches!(
-            instrument.take_refusal(),
-            Some(StateError::Newer(2))
-        ));
+        let refusal = instrument.take_refusal().unwrap().to_string();
+        assert!(refusal.contains("2 is from a newer release"), "{refusal}");
         assert!(instrument.take_refusal().is_none());
     }
 }

@@ -94,8 +94,6 @@ fn a_damaged_file_is_refused_with_its_name_and_the_place() {
         "check bad.json -o out.json",
         &["bad.json", "pads[3].drum.strike.radius01", "1.5"],
     );
-    desk.write("huge.json", vec![b' '; 40 << 20]);
-    desk.refuse("check huge.json", &["huge.json", "limit"]);
 }
 
 #[test]

@@ -8,6 +8,8 @@ use hound::{SampleFormat, WavReader, WavSpec};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_batterhead");
+
 /// At this division and the default tempo, a tick is a millisecond.
 pub const MILLISECONDS: [u8; 2] = 500_u16.to_be_bytes();
 
@@ -71,7 +73,7 @@ impl Desk {
     }
 
     fn output(&self, arguments: &str) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_batterhead"))
+        Command::new(BINARY)
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
             .output()

@@ -8,3 +8,5 @@ mod export;
 mod fit;
 mod hit;
 mod midi_files;
+mod safe_writes;
+mod typed_files;

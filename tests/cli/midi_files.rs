@@ -180,6 +180,7 @@ fn a_file_that_cannot_be_played_is_refused_with_its_cause() {
         ),
         (midi_file(0, [0x80, 4], &[&[(0, HIT)]]), "header"),
         (midi_file(0, [0, 0], &[&[(0, HIT)]]), "division of 0"),
+        (song(&[(0, b"\xFF\x51\x03\0\0\0"), (9, HIT)]), "tempo"),
         (song(&[(0x0FFF_FFFF, &[0x99, 36, 100])]), "minutes"),
     ] {
         desk.write("bad.mid", file);

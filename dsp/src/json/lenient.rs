@@ -1,14 +1,31 @@
-//! A deserializer that forgives letter case, `6.0` for an integer, and null for an absent field.
+//! A deserializer that forgives letter case, `6.0` for an integer, quotes too many or too few, and
+//! null for an absent field.
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Map, Value};
 
 use super::whole_number;
+use crate::knob::read_number;
 
 type Names = &'static [&'static str];
 
 pub struct Lenient<'de>(pub &'de Value);
+
+impl Lenient<'_> {
+    fn number(&self) -> Option<f64> {
+        let quoted = || read_number(self.0.as_str()?.trim());
+        self.0.as_f64().or_else(quoted).filter(|it| it.is_finite())
+    }
+
+    fn is_not(&self, wanted: &str) -> Error {
+        Error::custom(match self.0 {
+            Value::Array(_) => format!("a list is not {wanted}"),
+            Value::Object(_) => format!("an object is not {wanted}"),
+            scalar => format!("{scalar} is not {wanted}"),
+        })
+    }
+}
 
 /// The known name that `written` spells, or `written` itself, for the error message.
 fn spelling(written: &str, known: Names) -> &str {
@@ -27,11 +44,11 @@ fn fields<'de>(
 macro_rules! integers {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            match whole_number(self.0) {
-                Some(whole) => visitor.visit_i64(whole),
-                None => self.0.$method(visitor),
-            }
+            let whole = self.number().and_then(whole_number);
+            let whole = whole.ok_or_else(|| self.is_not("a whole number"))?;
+            visitor.visit_i64(whole).map_err(|_: Error| self.is_not("in the allowed range"))
         }
+
     )*};
 }
 
@@ -56,13 +73,13 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     ) -> Result<V::Value, Error> {
         match self.0 {
             Value::Object(object) => visitor.visit_map(fields(object, known)),
-            other => other.deserialize_map(visitor),
+            _ => Err(self.is_not("an object")),
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        _: &'static str,
         known: Names,
         visitor: V,
     ) -> Result<V::Value, Error> {
@@ -73,7 +90,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
             Value::Object(object) if object.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(fields(object, known)))
             }
-            other => other.deserialize_enum(name, known, visitor),
+            _ => Err(self.is_not(&format!("one of {}", known.join(", ")))),
         }
     }
 
@@ -92,13 +109,31 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         visitor.visit_newtype_struct(self)
     }
 
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_f64(self.number().ok_or_else(|| self.is_not("a number"))?)
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let quoted = || self.0.as_str()?.trim().to_lowercase().parse().ok();
+        let truth = self.0.as_bool().or_else(quoted);
+        visitor.visit_bool(truth.ok_or_else(|| self.is_not("true or false"))?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0 {
+            Value::String(text) => visitor.visit_str(text),
+            Value::Number(number) => visitor.visit_string(number.to_string()),
+            _ => Err(self.is_not("text")),
+        }
+    }
+
     integers! {
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64
     }
 
     serde::forward_to_deserialize_any! {
-        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map
+        f32 char str bytes byte_buf unit unit_struct seq tuple tuple_struct map
         identifier ignored_any
     }
 }

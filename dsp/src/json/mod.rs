@@ -1,16 +1,27 @@
 //! Reads JSON as people save and type it, with errors that name the field, and writes it back.
 
 mod lenient;
-mod unique_keys;
+mod shape;
 
 use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::error::Category;
 
 /// The largest document that is read. A kit of sixteen imported drums takes about 60 kB.
 pub const MAX_BYTES: usize = 8 << 20;
+
+/// The deepest nesting that is read. A kit needs eight levels.
+const MAX_DEPTH: usize = 32;
+
+/// The most values in a document, which bounds the memory that reading takes. A kit of sixteen
+/// imported drums has about 6,000.
+const MAX_VALUES: usize = 250_000;
+
+/// Enough of a line to recognise it by.
+const QUOTED_CHARACTERS: usize = 40;
 
 /// Why a document was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,9 +32,22 @@ pub enum Error {
     /// Its bytes are neither UTF-8 nor UTF-16 with a byte-order mark.
     #[error("it is not UTF-8 text")]
     NotText,
-    /// It is not JSON. The message has the line and column.
-    #[error("it is not valid JSON: {0}")]
+    /// It holds nothing but white space.
+    #[error("it is empty")]
+    Empty,
+    /// It is not JSON, or is past a limit. The message has the line and column.
+    #[error("{0}")]
     Syntax(String),
+    /// It, or a part of it, may mean something that this release would get wrong.
+    #[error("{path}: {version} is from a newer release, and this one reads up to version {newest}")]
+    Newer {
+        /// Where the version is, such as `pads[3].drum.version`.
+        path: String,
+        /// The version found there.
+        version: i64,
+        /// The newest that is read.
+        newest: i64,
+    },
     /// A value is missing, unknown, of the wrong type or out of range.
     #[error("{path}{}{cause}", if path.is_empty() { "" } else { ": " })]
     Field {
@@ -44,14 +68,27 @@ impl Error {
     }
 
     /// The same error, as seen from a document that holds this one at `parent`.
-    pub fn within(self, parent: impl Display) -> Self {
-        match self {
-            Self::Field { path, cause } if path.is_empty() || path.starts_with('[') => {
-                Self::field(format_args!("{parent}{path}"), cause)
-            }
-            Self::Field { path, cause } => Self::field(format_args!("{parent}.{path}"), cause),
-            other => other,
+    pub fn within(mut self, parent: impl Display) -> Self {
+        if let Self::Field { path, .. } | Self::Newer { path, .. } = &mut self {
+            let joins = path.is_empty() || path.starts_with('[');
+            *path = format!("{parent}{}{path}", if joins { "" } else { "." });
         }
+        self
+    }
+
+    fn in_text(text: &str, error: &serde_json::Error) -> Self {
+        Self::Syntax(match error.classify() {
+            Category::Eof => format!("it is cut short, or a bracket or quote is open: {error}"),
+            Category::Syntax => {
+                let line = text.lines().nth(error.line().saturating_sub(1));
+                let line = line.unwrap_or_default();
+                let start = error.column().saturating_sub(QUOTED_CHARACTERS / 2);
+                let near = line[line.floor_char_boundary(start)..].trim();
+                let near = String::from_iter(near.chars().take(QUOTED_CHARACTERS));
+                format!("it is not valid JSON: {error}, near `{near}`")
+            }
+            Category::Data | Category::Io => error.to_string(),
+        })
     }
 }
 
@@ -64,13 +101,16 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
     if malformed {
         return Err(Error::NotText);
     }
-    serde_json::from_str::<unique_keys::UniqueKeys>(&text)
-        .and_then(|_| serde_json::from_str(&text))
-        .map_err(|error| Error::Syntax(error.to_string()))
+    if text.trim().is_empty() {
+        return Err(Error::Empty);
+    }
+    shape::check(&text)
+        .and_then(|()| serde_json::from_str(&text))
+        .map_err(|error| Error::in_text(&text, &error))
 }
 
-/// Reads a typed value. Keys and enum names match in any letter case, `6.0` is an integer, and a
-/// null field counts as absent.
+/// Reads a typed value. Keys and enum names match in any letter case, `6.0` is an integer, quotes
+/// around a number or their lack around a name make no difference, and a null field is absent.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
     serde_path_to_error::deserialize(lenient::Lenient(value)).map_err(|error| {
         match error.path().iter().len() {
@@ -87,6 +127,30 @@ pub fn get<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
     found.map(|(_, value)| value)
 }
 
+/// The `version` of a document, which must be from 1 to `newest`.
+pub(crate) fn version_of(document: &Value, newest: i64) -> Result<i64, Error> {
+    if !document.is_object() {
+        return Err(Error::field("", "it must be a JSON object"));
+    }
+    let cause = match get(document, "version").map(read::<i64>) {
+        Some(Ok(version)) if version > newest => {
+            return Err(Error::Newer {
+                path: "version".to_owned(),
+                version,
+                newest,
+            });
+        }
+        Some(Ok(version @ 1..)) => return Ok(version),
+        Some(Ok(other)) => format!("{other} is not a version"),
+        Some(Err(error)) => error.to_string(),
+        None => "it is missing".to_owned(),
+    };
+    Err(Error::field(
+        "version",
+        format_args!("{cause}; this release writes version {newest}"),
+    ))
+}
+
 /// Writes indented JSON with a final newline. Every number reads back to the same value, and whole
 /// numbers have no fraction.
 pub fn write(document: &impl Serialize) -> Result<String, Error> {
@@ -100,7 +164,7 @@ fn drop_empty_fractions(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(drop_empty_fractions),
         Value::Object(fields) => fields.values_mut().for_each(drop_empty_fractions),
         _ => {
-            if let Some(whole) = whole_number(value) {
+            if let Some(whole) = value.as_f64().and_then(whole_number) {
                 *value = whole.into();
             }
         }
@@ -108,9 +172,9 @@ fn drop_empty_fractions(value: &mut Value) {
 }
 
 /// The integer that a floating-point number such as `6.0` stands for.
-fn whole_number(value: &Value) -> Option<i64> {
+fn whole_number(number: f64) -> Option<i64> {
     /// Beyond this, an `f64` no longer holds every integer.
     const EXACT_LIMIT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    let number = value.as_f64()?;
+
     (number.fract() == 0.0 && number.abs() < EXACT_LIMIT).then_some(number as i64)
 }

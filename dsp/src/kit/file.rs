@@ -10,7 +10,7 @@ use crate::model::UnknownName;
 use crate::physical::Document;
 
 /// The version that we write, and the newest that we read.
-const VERSION: u32 = 1;
+const VERSION: i64 = 1;
 
 const KIT_FORMAT: &str = "batterhead-kit";
 const PAD_FORMAT: &str = "batterhead-pad";
@@ -38,17 +38,13 @@ struct KitFile {
     pads: Vec<Option<PadFile>>,
 }
 
-/// The two fields that begin a kit or pad file.
-#[derive(Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
-}
+/// The keys that begin a kit or pad file.
+const HEADER: [&str; 2] = ["format", "version"];
 
 #[derive(Serialize)]
 struct Headed<T> {
     format: &'static str,
-    version: u32,
+    version: i64,
     #[serde(flatten)]
     body: T,
 }
@@ -67,17 +63,14 @@ impl Preset {
         let Some(fields) = value.as_object().filter(|_| is_ours) else {
             return Ok(Self::Drum(Box::new(Document::from_value(value)?)));
         };
-        let (header, body): (Map<_, _>, Map<_, _>) = fields
-            .clone()
-            .into_iter()
-            .partition(|(key, _)| matches!(key.to_lowercase().as_str(), "format" | "version"));
-        let Header { format, version } = json::read(&header.into())?;
-        if !(1..=VERSION).contains(&version) {
-            let cause = format!(
-                "this Batterhead reads version {VERSION}, not {version}; a newer one may read it"
-            );
-            return Err(json::Error::field("version", cause));
-        }
+        let format = json::get(value, "format").and_then(Value::as_str);
+        let format = format.ok_or_else(|| {
+            let cause = format_args!("it must be {KIT_FORMAT:?} or {PAD_FORMAT:?}");
+            json::Error::field("format", cause)
+        })?;
+        json::version_of(value, VERSION)?;
+        let mut body = fields.clone();
+        body.retain(|key, _| !HEADER.iter().any(|name| name.eq_ignore_ascii_case(key)));
         match format.trim().to_lowercase().as_str() {
             KIT_FORMAT => {
                 let kit = json::read::<KitFile>(&body.into())?.into_kit()?;
@@ -91,7 +84,7 @@ impl Preset {
             }
             _ => Err(json::Error::field(
                 "format",
-                UnknownName::new(&format, "a format", [KIT_FORMAT, PAD_FORMAT]),
+                UnknownName::new(format, "a format", [KIT_FORMAT, PAD_FORMAT]),
             )),
         }
     }

@@ -61,7 +61,7 @@ impl Articulation {
     }
 
     /// The General MIDI key that plays it on a kit that does not list it.
-    pub const fn stand_in(self) -> u8 {
+    pub(super) const fn stand_in(self) -> u8 {
         self.facts().stand_in
     }
 

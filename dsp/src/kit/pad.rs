@@ -212,7 +212,7 @@ impl Pad {
     }
 
     /// How far the macros, each from −100 to 100, turn the knob at `index`, as a share of its travel.
-    pub fn macro_travel(&self, index: usize, percent_of: impl Fn(Macro) -> f64) -> f64 {
+    pub(crate) fn macro_travel(&self, index: usize, percent_of: impl Fn(Macro) -> f64) -> f64 {
         let targets = self
             .macro_targets
             .iter()

@@ -41,6 +41,10 @@ impl Knob {
             .rfind(|c: char| c.is_ascii_digit() || c == '.')
             .map_or(0, |last| last + 1);
         let (number, suffix) = typed.split_at(digits);
+        if is_ambiguous(number) {
+            let found = format!("{text:?}, whose comma may mark thousands or decimals,");
+            return Err(self.refuse(found));
+        }
         read_number(number)
             .zip(self.unit.factor_of(suffix.trim()))
             .map(|(number, factor)| number * factor)
@@ -104,7 +108,7 @@ impl Unit {
             (_, "k") | (Self::Hertz, "khz") | (Self::NewtonsPerMetre, "kn/m") => Some(1e3),
             (Self::None, "%") | (Self::Metres, "cm") => Some(1e-2),
             (Self::Metres, "mm") => Some(1e-3),
-            (Self::Metres, "in" | "inch" | "inches" | "\"") => Some(0.0254),
+            (Self::Metres, "in" | "inch" | "inches" | "\"" | "”" | "″") => Some(0.0254),
             _ => None,
         }
     }
@@ -116,10 +120,15 @@ fn round_to(value: f64, decimals: usize) -> f64 {
     (value * scale).round() / scale + 0.0
 }
 
-/// Reads a number with a decimal point or comma. `1,250` could be either of two, and is refused.
+/// Reads a number with a decimal point or comma, unless the comma may mark thousands.
 pub fn read_number(text: &str) -> Option<f64> {
-    let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| {
+    let number = text.replace(',', ".").parse().ok();
+    number.filter(|_| !is_ambiguous(text))
+}
+
+/// `1,250` could be either of two numbers.
+fn is_ambiguous(number: &str) -> bool {
+    number.split_once(',').is_some_and(|(whole, rest)| {
         rest.len() == 3 && whole.contains(|digit| ('1'..='9').contains(&digit))
-    });
-    text.replace(',', ".").parse().ok().filter(|_| !ambiguous)
+    })
 }

@@ -145,7 +145,10 @@ fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
 #[test]
 fn a_file_of_the_wrong_kind_or_version_says_so() {
     for (file, expected) in [
-        (json!({"format": "batterhead-kit", "version": 2}), "not 2"),
+        (
+            json!({"format": "batterhead-kit", "version": 2}),
+            "2 is from a newer release",
+        ),
         (
             json!({"format": "batterhead-pad", "version": 1}),
             "a pad file",

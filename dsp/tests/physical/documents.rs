@@ -53,7 +53,7 @@ fn an_error_gives_the_path_the_value_and_what_is_allowed() {
         (
             "/batter/radiusM",
             json!("big"),
-            ["batter.radiusM:", "\"big\"", "f64"],
+            ["batter.radiusM:", "\"big\"", "not a number"],
         ),
         (
             "/batter/radius",
@@ -84,7 +84,7 @@ fn an_error_gives_the_path_the_value_and_what_is_allowed() {
         (
             "/cavity/modeCount",
             json!(5.5),
-            ["cavity.modeCount:", "5.5", "expected"],
+            ["cavity.modeCount:", "5.5", "whole number"],
         ),
         (
             "/pickup/lowpassHz",
@@ -104,9 +104,13 @@ fn an_error_gives_the_path_the_value_and_what_is_allowed() {
         (
             "/version",
             json!(12),
-            ["version:", "12 is from a newer", "1 to 11"],
+            ["version:", "12 is from a newer", "up to version 11"],
         ),
-        ("/version", json!(null), ["version:", "missing", "1 to 11"]),
+        (
+            "/version",
+            json!(null),
+            ["version:", "missing", "version 11"],
+        ),
         (
             "/nonlinearity/maximumTensionRatio",
             json!(0.3),
@@ -271,7 +275,7 @@ fn damaged_and_ambiguous_files_are_refused_with_their_cause() {
     assert!(message(br#"{"version": 11, "Version": 3}"#).contains("\"Version\" is given twice"));
     assert!(message(b"{\"version\": 1").contains("EOF"));
     assert!(message(b"\x89PNG").contains("not UTF-8"));
-    assert!(message(&[b'['; 100_000]).contains("recursion limit"));
+    assert!(message(&[b'['; 100_000]).contains("limit of 32 levels"));
     assert!(message(&vec![b' '; json::MAX_BYTES + 1]).contains("8 MB"));
 }
 

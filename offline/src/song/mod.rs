@@ -40,8 +40,12 @@ impl Song {
 
     /// Reads and checks a MIDI file of format 0, 1 or 2.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let bytes = files::read(path, MOST_FILE_BYTES)?;
-        smf::check(&bytes).about(path)?;
+        Self::from_midi(files::read(path, MOST_FILE_BYTES)?).about(path)
+    }
+
+    /// Like [`Self::load`], for a file's bytes.
+    pub fn from_midi(bytes: Vec<u8>) -> Result<Self, MidiError> {
+        smf::check(&bytes)?;
         Ok(Self { file: Some(bytes) })
     }
 

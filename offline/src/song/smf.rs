@@ -27,6 +27,8 @@ pub enum MidiError {
     Truncated { track: usize, declared: usize },
     #[error("the MIDI file is damaged: event {event} of track {track} cannot be read")]
     Damaged { track: usize, event: usize },
+    #[error("event {event} of track {track} sets a tempo at which a beat takes no time")]
+    NoTempo { track: usize, event: usize },
 }
 
 /// Reads every event once, so that playing cannot fail half way.
@@ -45,11 +47,11 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), MidiError> {
     for track in 1..=usize::from(u16::MAX) {
         match chunks.next() {
             Some(Ok(events)) => {
-                if let Some(index) = read_track(events).position(|event| event.is_err()) {
-                    return Err(MidiError::Damaged {
-                        track,
-                        event: index + 1,
-                    });
+                for (event, read) in (1..).zip(read_track(events)) {
+                    let read = read.map_err(|_| MidiError::Damaged { track, event })?;
+                    if read.kind == TrackEventKind::Meta(MetaMessage::Tempo(0.into())) {
+                        return Err(MidiError::NoTempo { track, event });
+                    }
                 }
             }
             _ if track <= declared => return Err(MidiError::Truncated { track, declared }),

@@ -5,7 +5,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{ADDITIONS_VERSION, VERSION};
-use crate::json::{self, Error};
+use crate::json::{self, Error, version_of};
 
 /// What the step from `version` to the next one overwrites. Null removes a field.
 fn step_from(version: i64) -> Value {
@@ -66,23 +66,6 @@ pub fn to_current(document: &Value) -> Result<Value, Error> {
     }
     overwrite(&mut migrated, json!({ "version": VERSION }));
     Ok(migrated)
-}
-
-fn version_of(document: &Value, newest: i64) -> Result<i64, Error> {
-    if !document.is_object() {
-        return Err(Error::field("", "it must be a JSON object"));
-    }
-    let cause = match json::get(document, "version").map(json::read::<i64>) {
-        Some(Ok(version)) if (1..=newest).contains(&version) => return Ok(version),
-        Some(Ok(newer)) if newer > newest => format!("{newer} is from a newer program"),
-        Some(Ok(other)) => format!("{other} is not a version"),
-        Some(Err(error)) => error.to_string(),
-        None => "it is missing".to_string(),
-    };
-    Err(Error::field(
-        "version",
-        format_args!("{cause}; the allowed range is 1 to {newest}"),
-    ))
 }
 
 /// Merges `changes` into `target`, whose keys may be in any letter case. A section of the wrong
