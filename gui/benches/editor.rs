@@ -1,27 +1,32 @@
-//! The time that a frame takes to build, and the time from a knob's move to fresh pictures.
+//! The CPU time of opening the editor, of a frame, of loading a kit and of a pad's pictures.
 
 #[path = "../tests/editor/fake_host.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
 mod fake_host;
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, thread};
 
-use batterhead_dsp::kit::{Control, factory};
+use batterhead_dsp::engine::{Bus, Engine};
+use batterhead_dsp::kit::{Control, Kit, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_gui::{Editor, Host, Memory, SIZE};
-use batterhead_measure::speed::{Report, Row, least_ns};
+use batterhead_measure::speed::{Report, Row, least_ns, least_ns_elsewhere};
 use egui::{Context, Event, FullOutput, PointerButton, Pos2, RawInput, Rect};
 
 use self::fake_host::FakeHost;
 
 const FRAME_TARGET_MS: f64 = 2.0;
 const PREVIEW_TARGET_MS: f64 = 100.0;
+/// A click's work should not miss a frame at 60 Hz.
+const CLICK_TARGET_MS: f64 = 16.0;
+const OPENING_TARGET_MS: f64 = 50.0;
 
-/// Pads of the default kit.
-const KICK: usize = 0;
+/// A physical pad of the default kit.
 const FLOOR_TOM: usize = 6;
-const CRASH: usize = 9;
+
+/// The user's files on each shelf of a large library.
+const MANY_PRESETS: usize = 1_000;
 
 struct Bench {
     context: Context,
@@ -30,7 +35,29 @@ struct Bench {
     moves: u16,
 }
 
+/// A host with an engine, so that a loaded kit is built for it.
+fn running_host(kit: Kit) -> (FakeHost, Engine) {
+    let host = FakeHost::new(kit);
+    let engine = host.remote().engine(48_000.0).expect("the kit is valid");
+    (host, engine)
+}
+
 impl Bench {
+    /// Opens an editor, as far as its first frame.
+    fn open(host: &FakeHost, folder: &Path) -> Self {
+        let context = Context::default();
+        batterhead_gui::install_theme(&context);
+        let link = Box::new(host.clone());
+        let mut bench = Self {
+            editor: Editor::new(link, Memory::default(), folder.into(), &context),
+            context,
+            host: host.clone(),
+            moves: 0,
+        };
+        bench.frame(Vec::new());
+        bench
+    }
+
     /// Builds a frame, and turns it into triangles.
     fn frame(&mut self, events: Vec<Event>) -> FullOutput {
         let input = RawInput {
@@ -45,7 +72,7 @@ impl Bench {
         output
     }
 
-    fn click(&mut self, name: &str) {
+    fn find(&mut self, name: &str) -> Pos2 {
         self.context.enable_accesskit();
         let tree = self.frame(Vec::new()).platform_output.accesskit_update;
         self.context.disable_accesskit();
@@ -53,7 +80,11 @@ impl Bench {
         let bounds =
             nodes.find_map(|(_, node)| node.bounds().filter(|_| node.label() == Some(name)));
         let bounds = bounds.expect("the control is in view");
-        let pos = Pos2::new(bounds.x0 as f32 + 9.0, bounds.y0 as f32 + 9.0);
+        Pos2::new(bounds.x0 as f32 + 9.0, bounds.y0 as f32 + 9.0)
+    }
+
+    /// Two frames: the button goes down, and comes up.
+    fn click_at(&mut self, pos: Pos2) {
         for pressed in [true, false] {
             let button = Event::PointerButton {
                 pos,
@@ -63,85 +94,155 @@ impl Bench {
             };
             self.frame(vec![Event::PointerMoved(pos), button]);
         }
+        self.host.take_up_moves();
+    }
+
+    fn click(&mut self, name: &str) {
+        let place = self.find(name);
+        self.click_at(place);
         self.frame(vec![Event::PointerGone]);
         self.finish_preview();
     }
 
+    /// Moves a knob a little, near the top of its travel.
     fn automate(&mut self, pad: usize, role: Role) {
         self.moves += 1;
         let position = 0.9 - 0.001 * f32::from(self.moves % 50);
         self.host.parameters().positions[Control::Pad { pad, role }.index()] = position;
     }
 
+    fn frame_under_automation_ns(&mut self) -> f64 {
+        least_ns(60, || {
+            self.automate(FLOOR_TOM, Role::Level);
+            self.frame(Vec::new());
+        })
+    }
+
     fn finish_preview(&mut self) {
         self.frame(Vec::new());
         while self.editor.is_busy() {
-            thread::sleep(Duration::from_millis(4));
+            thread::sleep(Duration::from_millis(10));
             self.frame(Vec::new());
         }
     }
 }
 
-fn main() {
-    let (context, host) = (Context::default(), FakeHost::new(factory::default_kit()));
-    let folder = tempfile::tempdir().expect("a scratch folder");
-    batterhead_gui::install_theme(&context);
-    let mut engine = host.remote().engine(48_000.0).expect("the kit is valid");
-    let editor = Editor::new(
-        Box::new(host.clone()),
-        Memory::default(),
-        folder.path().into(),
-        &context,
-    );
-    let mut bench = Bench {
-        context,
-        editor,
-        host,
-        moves: 0,
-    };
-    let report = Report::start("Editor");
-    let print = |work: &str, measured, target| {
-        report.print(Row {
-            work,
-            unit: "ms",
-            measured,
-            target: Some(target),
-            baseline: None,
-        });
-    };
+fn print(report: &Report, work: &str, measured_ns: f64, target_ms: f64) {
+    report.print(Row {
+        work,
+        unit: "ms",
+        measured: measured_ns / 1e6,
+        target: Some(target_ms),
+        baseline: None,
+    });
+}
 
-    for (pad, name) in [(KICK, "kick"), (CRASH, "crash"), (FLOOR_TOM, "floor tom")] {
-        bench.click(&format!("Pad {}", pad + 1));
-        let waits = (0..15).map(|_| {
-            let start = Instant::now();
-            bench.automate(pad, Role::Decay);
-            bench.finish_preview();
-            1e3 * start.elapsed().as_secs_f64()
-        });
-        let least_ms = waits.fold(f64::INFINITY, f64::min);
-        print(
-            &format!("Knob to fresh pictures, long {name} (wall time)"),
-            least_ms,
-            PREVIEW_TARGET_MS,
-        );
-    }
+fn opening_ns(folder: &Path) -> f64 {
+    let (host, _engine) = running_host(factory::default_kit());
+    let mut open = Vec::new();
+    least_ns(7, || open.push(Bench::open(&host, folder)))
+}
+
+fn frames(report: &Report, folder: &Path) {
+    let (host, mut engine) = running_host(factory::default_kit());
+    let mut bench = Bench::open(&host, folder);
+    bench.click(&format!("Pad {}", FLOOR_TOM + 1));
+    // Plays the click on the pad, so that its head is moving.
+    let (left, right) = (&mut [0.0; 64], &mut [0.0; 64]);
+    engine.render(&host, &mut [Bus { left, right }], 0..64);
     for page in ["Sound", "Expert", "Mixer", "Notes", "Macros", "Browser"] {
         bench.click(page);
-        // Plays the click on the pad, so that its head is moving.
-        let (mut left, mut right) = ([0.0; 64], [0.0; 64]);
-        let bus = batterhead_dsp::engine::Bus {
-            left: &mut left,
-            right: &mut right,
-        };
-        engine.render(&bench.host, &mut [bus], 0..64);
-        let least_ns = least_ns(60, || {
-            bench.automate(FLOOR_TOM, Role::Level);
-            bench.frame(Vec::new());
-        });
+        let work = format!("A frame of the {page} page, under automation");
         print(
-            &format!("A frame of the {page} page, under automation"),
-            least_ns / 1e6,
+            report,
+            &work,
+            bench.frame_under_automation_ns(),
             FRAME_TARGET_MS,
         );
     }
+}
+
+fn loads(report: &Report, folder: &Path) {
+    let (host, _engine) = running_host(factory::default_kit());
+    let mut bench = Bench::open(&host, folder);
+    bench.click("Mixer");
+    let [previous, next] = ["Previous kit", "Next kit"].map(|name| bench.find(name));
+    for known in factory::KITS {
+        let times = (0..7).map(|_| {
+            bench.click_at(previous);
+            least_ns(1, || bench.click_at(next))
+        });
+        let least = times.fold(f64::INFINITY, f64::min);
+        assert_eq!(host.remote().kit().name, known.name);
+        let work = format!("The click that loads `{}`", known.name);
+        print(report, &work, least, CLICK_TARGET_MS);
+        bench.click_at(next);
+    }
+}
+
+/// Each kit's dearest pad, with its Decay turned up.
+fn previews(report: &Report, folder: &Path) {
+    for known in factory::KITS {
+        let kit = known.kit();
+        let mut bench = Bench::open(&FakeHost::new(kit.clone()), folder);
+        let pads = kit.pads.iter().enumerate();
+        let times = pads.filter_map(|(index, pad)| {
+            let model = pad.sound.as_ref()?.model();
+            let role = model
+                .knob_with(Role::Decay)
+                .map_or(Role::Tune, |_| Role::Decay);
+            bench.click(&format!("Pad {}", index + 1));
+            let ns = least_ns_elsewhere(3, || {
+                bench.automate(index, role);
+                bench.finish_preview();
+            });
+            Some((&pad.name, ns))
+        });
+        let dearest = times.max_by(|(_, a), (_, b)| a.total_cmp(b));
+        let (name, ns) = dearest.expect("the kit has a pad");
+        let work = format!(
+            "Fresh pictures of the dearest pad of `{}`: {name}",
+            known.name
+        );
+        print(report, &work, ns, PREVIEW_TARGET_MS);
+    }
+}
+
+fn large_library(report: &Report, folder: &Path) -> std::io::Result<()> {
+    let text = factory::default_kit().to_json().expect("the kit is valid");
+    for shelf in ["Kits", "Drums"].map(|name| folder.join(name)) {
+        fs::create_dir(&shelf)?;
+        for number in 0..MANY_PRESETS {
+            fs::write(shelf.join(format!("Preset {number}.json")), &text)?;
+        }
+    }
+    let print = |work: &str, ns, target_ms| {
+        let work = format!("{work}, with {MANY_PRESETS} user kits and as many drums");
+        print(report, &work, ns, target_ms);
+    };
+    print("Opening", opening_ns(folder), OPENING_TARGET_MS);
+    let (host, _engine) = running_host(factory::default_kit());
+    let mut bench = Bench::open(&host, folder);
+    bench.click("Browser");
+    let frame_ns = bench.frame_under_automation_ns();
+    print("A frame of the Browser page", frame_ns, FRAME_TARGET_MS);
+    let previous = bench.find("Previous kit");
+    let step_ns = least_ns(7, || bench.click_at(previous));
+    print("The click that loads one", step_ns, CLICK_TARGET_MS);
+    Ok(())
+}
+
+fn main() -> std::io::Result<()> {
+    let (report, scratch) = (Report::start("Editor"), tempfile::tempdir()?);
+    let folder = scratch.path();
+    print(
+        &report,
+        "Opening, to the first frame",
+        opening_ns(folder),
+        OPENING_TARGET_MS,
+    );
+    frames(&report, folder);
+    loads(&report, folder);
+    previews(&report, folder);
+    large_library(&report, folder)
 }

@@ -10,11 +10,12 @@ use egui::{Context, Key, Modifiers, Rect, Ui, Vec2, vec2};
 
 use crate::activity::Activity;
 use crate::dialog::Files;
-use crate::history::{Direction, History};
+use crate::exporter::Exporter;
+use crate::history::Direction;
 use crate::host::Host;
 use crate::layout::{Cut, GAP};
 use crate::pages::Pages;
-use crate::session::Session;
+use crate::session::{Legacy, Session};
 use crate::{panels, theme};
 
 /// The window's size in points, which are pixels at 100 %.
@@ -29,9 +30,10 @@ pub struct Memory(Arc<Mutex<Kept>>);
 
 #[derive(Default)]
 struct Kept {
-    history: History,
-    selected: usize,
+    session: Option<Legacy>,
     copied: Option<Pad>,
+    /// An export goes on without the window, and stops only with the instance.
+    exporter: Exporter,
 }
 
 impl Memory {
@@ -40,7 +42,7 @@ impl Memory {
     }
 }
 
-/// One open window. Dropping it ends any gesture, and stops the groove and its threads.
+/// One open window. Dropping it ends any gesture, and stops the groove and any match.
 pub struct Editor {
     session: Session,
     activity: Activity,
@@ -58,8 +60,8 @@ impl Editor {
         let kept = mem::take(&mut *memory.kept());
         Self {
             activity: Activity::new(host.remote(), context),
-            session: Session::new(host, kept.history, kept.selected),
-            files: Files::new(folder, context),
+            session: Session::new(host, kept.session),
+            files: Files::new(folder, kept.exporter, context),
             pages: Pages::new(context),
             pad_card: panels::PadCard::new(kept.copied),
             sizer: panels::Sizer::new(context),
@@ -107,8 +109,8 @@ impl Editor {
         files.show(&context, session);
         panels::notice(&context, rest, session);
 
-        self.pages.follow(session, &context);
         session.end_frame(&context);
+        self.pages.follow(session, &context);
         if !Arc::ptr_eq(&kit_at_first, &session.kit()) {
             // Whatever was drawn before the edit is out of date.
             context.request_repaint();
@@ -118,12 +120,11 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        self.session.finish_edit();
         // With the window gone, there would be nothing to stop it with.
         self.session.remote().set_groove_playing(false);
         *self.memory.kept() = Kept {
-            history: mem::take(&mut self.session.history),
-            selected: self.session.selected,
+            session: Some(self.session.close()),
+            exporter: mem::take(&mut self.files.exporter),
             copied: self.pad_card.copied.take(),
         };
     }

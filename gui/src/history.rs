@@ -14,6 +14,8 @@ const MOST_STEPS: usize = 256;
 pub struct Snapshot {
     pub kit: Arc<Kit>,
     pub settings: Settings,
+    /// Changes when another kit takes this one's place, and not when it is only edited.
+    pub generation: u32,
 }
 
 /// Which way to go through the history.
@@ -57,7 +59,7 @@ impl History {
 
     /// Takes one step. Controls that the step did not move stay as they are in `present`, since
     /// the host's automation may have moved them meanwhile.
-    pub fn go(&mut self, direction: Direction, present: &Kit) -> Option<(Kit, Settings)> {
+    pub fn go(&mut self, direction: Direction, present: &Kit) -> Option<Snapshot> {
         let (from, to) = match direction {
             Direction::Undo => {
                 self.done = self.done.checked_sub(1)?;
@@ -81,6 +83,9 @@ impl History {
                 kit.set_value(control, value);
             }
         }
-        Some((kit, to.settings))
+        Some(Snapshot {
+            kit: Arc::new(kit),
+            ..*to
+        })
     }
 }

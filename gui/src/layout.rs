@@ -78,3 +78,20 @@ pub fn scrolling(ui: &mut Ui, rect: Rect, name: &str, contents: impl FnOnce(&mut
 pub fn next_row(ui: &mut Ui, height: f32) -> Rect {
     ui.allocate_space(vec2(ui.available_width(), height)).1
 }
+
+/// Makes room for many strips in a scrolling column, and returns those in view with their numbers.
+/// A strip beyond each edge comes too, for the keyboard to move on to.
+pub fn rows_in_view(
+    ui: &mut Ui,
+    count: usize,
+    height: f32,
+) -> impl Iterator<Item = (usize, Rect)> + use<> {
+    let gap = ui.spacing().item_spacing.y;
+    let pitch = height + gap;
+    let all = next_row(ui, (count as f32 * pitch - gap).max(0.0));
+    let view = ui.clip_rect().expand(pitch);
+    let [first, last] = [view.top(), view.bottom()].map(|y| ((y - all.top()) / pitch) as usize);
+    let top_row = all.with_max_y(all.top() + height);
+    (first..count.min(last + 1))
+        .map(move |row| (row, top_row.translate(vec2(0.0, row as f32 * pitch))))
+}

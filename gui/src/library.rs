@@ -1,11 +1,11 @@
 //! The kits and drums that can be loaded: the factory's, and the files in the user's folder.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
 use batterhead_dsp::kit::{Preset, factory};
 use batterhead_offline::{Error, files};
 
+use crate::listing::Listing;
 use crate::pad_edits;
 use crate::session::Session;
 
@@ -40,15 +40,39 @@ impl Shelf {
             Self::Drums => "Drums",
         }
     }
+
+    fn factory_entries(self) -> Vec<Entry> {
+        let entry = |name, preset| Entry {
+            name,
+            origin: Origin::Factory(preset),
+        };
+        match self {
+            Self::Kits => Vec::from_iter(
+                (factory::KITS.iter())
+                    .map(|known| entry(known.name.to_owned(), Preset::Kit(Box::new(known.kit())))),
+            ),
+            Self::Drums => Vec::from_iter(
+                (factory::drums().into_iter())
+                    .map(|pad| entry(pad.name.clone(), Preset::Pad(Box::new(pad)))),
+            ),
+        }
+    }
 }
 
-#[derive(Clone)]
+/// Which way to go along a shelf.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Previous,
+    Next,
+}
+
+#[derive(Clone, PartialEq)]
 pub enum Origin {
     Factory(Preset),
     File(PathBuf),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Entry {
     pub name: String,
     pub origin: Origin,
@@ -71,13 +95,13 @@ impl Entry {
             Origin::File(path) => files::load_preset(path)?,
         };
         let is_nameless = matches!(preset, Preset::Drum(_));
-        let selected = session.selected;
+        let selected = session.selected();
         match preset {
             Preset::Kit(mut loaded) => {
                 if loaded.name.is_empty() {
                     loaded.name.clone_from(&self.name);
                 }
-                session.edit(|kit| *kit = *loaded);
+                session.load(*loaded);
             }
             other => {
                 let mut pad = other.into_pad().unwrap_or_default();
@@ -92,31 +116,28 @@ impl Entry {
     }
 }
 
+/// The entry that was last clicked or stepped to. Its place may change as files come and go.
+struct Tried {
+    entry: Entry,
+    /// What the kit or the pad was called afterwards.
+    name_in_use: String,
+}
+
 pub struct Library {
     pub folder: PathBuf,
     /// For each shelf: the factory's entries, and then the user's.
     entries: [Vec<Entry>; 2],
-    /// The entry of each shelf that was last tried, and what the kit or pad was called after it.
-    tried: [Option<(usize, String)>; 2],
+    tried: [Option<Tried>; 2],
 }
 
 impl Library {
+    /// Its shelves are empty until the first [`Self::rescan`], so that opening waits for no disk.
     pub fn new(folder: PathBuf) -> Self {
-        let entry = |name: &str, preset| Entry {
-            name: name.to_owned(),
-            origin: Origin::Factory(preset),
-        };
-        let kits = (factory::KITS.iter())
-            .map(|known| entry(known.name, Preset::Kit(Box::new(known.kit()))));
-        let drums = (factory::drums().into_iter())
-            .map(|pad| entry(&pad.name.clone(), Preset::Pad(Box::new(pad))));
-        let mut library = Self {
+        Self {
             folder,
-            entries: [kits.collect(), drums.collect()],
+            entries: Default::default(),
             tried: Default::default(),
-        };
-        library.rescan();
-        library
+        }
     }
 
     pub fn folder_of(&self, shelf: Shelf) -> PathBuf {
@@ -132,6 +153,9 @@ impl Library {
         for shelf in Shelf::ALL {
             let listing = Listing::of(&self.folder_of(shelf), &[EXTENSION]).unwrap_or_default();
             let entries = &mut self.entries[shelf as usize];
+            if entries.is_empty() {
+                *entries = shelf.factory_entries();
+            }
             entries.retain(|entry| matches!(entry.origin, Origin::Factory(_)));
             entries.extend(listing.files.into_iter().map(Entry::of_file));
         }
@@ -140,29 +164,32 @@ impl Library {
     /// The entry that the kit or the selected pad came from, going by its name.
     pub fn current(&self, shelf: Shelf, session: &Session) -> Option<usize> {
         let (name, entries) = (name_in_use(shelf, session), self.entries(shelf));
-        match &self.tried[shelf as usize] {
-            Some((place, then)) if *then == name && *place < entries.len() => Some(*place),
-            _ => entries.iter().position(|entry| entry.name == name),
-        }
+        let tried = self.tried[shelf as usize]
+            .as_ref()
+            .filter(|tried| tried.name_in_use == name);
+        let place = tried.and_then(|tried| entries.iter().position(|entry| *entry == tried.entry));
+        place.or_else(|| entries.iter().position(|entry| entry.name == name))
     }
 
     pub fn load(&mut self, shelf: Shelf, place: usize, session: &mut Session) {
-        if let Err(error) = self.entries(shelf)[place].load(session) {
+        let entry = self.entries(shelf)[place].clone();
+        if let Err(error) = entry.load(session) {
             session.fail(error);
         }
         // A bad file counts as tried too, so that stepping gets past it.
-        self.tried[shelf as usize] = Some((place, name_in_use(shelf, session)));
+        let name_in_use = name_in_use(shelf, session);
+        self.tried[shelf as usize] = Some(Tried { entry, name_in_use });
     }
 
-    /// Loads the next entry (1) or the previous one (−1), round and round.
-    pub fn step(&mut self, shelf: Shelf, by: isize, session: &mut Session) {
+    /// Loads the next entry or the previous one, round and round.
+    pub fn step(&mut self, shelf: Shelf, step: Step, session: &mut Session) {
         self.rescan();
-        let place = match self.current(shelf, session) {
-            Some(place) => place as isize + by,
-            None => by.min(0),
+        let count = self.entries(shelf).len();
+        let place = match (step, self.current(shelf, session)) {
+            (Step::Next, current) => current.map_or(0, |place| place + 1),
+            (Step::Previous, current) => current.unwrap_or(0) + count - 1,
         };
-        let count = self.entries(shelf).len() as isize;
-        self.load(shelf, place.rem_euclid(count) as usize, session);
+        self.load(shelf, place % count, session);
     }
 }
 
@@ -171,34 +198,4 @@ fn name_in_use(shelf: Shelf, session: &Session) -> String {
         Shelf::Kits => session.kit().name.clone(),
         Shelf::Drums => session.pad().name.clone(),
     }
-}
-
-/// What a folder holds of interest, in alphabetical order and without hidden entries.
-#[derive(Default)]
-pub struct Listing {
-    pub folders: Vec<PathBuf>,
-    pub files: Vec<PathBuf>,
-}
-
-impl Listing {
-    pub fn of(folder: &Path, extensions: &[&str]) -> io::Result<Self> {
-        let entries = fs::read_dir(folder)?.flatten();
-        let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-        let mut paths = Vec::from_iter(shown.map(|entry| entry.path()));
-        paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
-        let (folders, mut files): (_, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
-        let is_wanted = |path: &Path| extensions.iter().any(|end| has_extension(path, end));
-        files.retain(|path| is_wanted(path) && path.is_file());
-        Ok(Self { folders, files })
-    }
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-pub fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }

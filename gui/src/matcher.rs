@@ -12,9 +12,9 @@ use batterhead_offline::recording::{RATE_HZ, Recording};
 use batterhead_offline::spectrogram::Spectrogram;
 use egui::Context;
 
-use crate::library::file_name;
+use crate::listing::file_name;
 use crate::session::Session;
-use crate::widgets::{SpectrogramPicture, SpectrogramView};
+use crate::widgets::SpectrogramView;
 use crate::worker::Worker;
 use crate::{pad_edits, preview};
 
@@ -35,6 +35,8 @@ pub enum Candidates {
 /// One fit, as both threads see it.
 pub struct Job {
     pub pad: usize,
+    /// The [`Session::generation`] of the kit that the pad is in.
+    generation: u32,
     pub path: PathBuf,
     pub progress: Progress,
     /// There as soon as the file has been read.
@@ -95,6 +97,7 @@ impl Matcher {
         };
         let job = Arc::new(Job {
             pad,
+            generation: session.generation(),
             path: path.to_owned(),
             progress: Progress::default(),
             recorded: OnceLock::new(),
@@ -116,6 +119,13 @@ impl Matcher {
 
     /// Puts a finished fit into its pad, as one step of the history, or says why there is none.
     pub fn take_up_result(&mut self, session: &mut Session) {
+        if self
+            .running()
+            .is_some_and(|job| job.generation != session.generation())
+        {
+            self.cancel();
+            session.report("The match was cancelled, because another kit was loaded".to_owned());
+        }
         // In the middle of a drag, it would be undone together with that.
         if self.context.input(|input| input.pointer.any_down()) {
             return;
@@ -148,7 +158,7 @@ impl Job {
         let picture = |hit: &Recording| {
             let scaled = Vec::from_iter(hit.samples.iter().map(|sample| sample / hit.peak));
             let spectrogram = Spectrogram::new(&scaled, RATE_HZ, grid.clone());
-            SpectrogramPicture::new(&spectrogram).upload(context)
+            SpectrogramView::new(&spectrogram, context)
         };
         self.recorded.get_or_init(|| picture(&recording));
 
@@ -175,7 +185,7 @@ impl Match {
         session.report(format!("Matched pad {} to {name}", pad + 1));
         session.edit(|kit| pad_edits::set_sound(kit, pad, self.sound.clone()));
         session.finish_edit();
-        if pad == session.selected {
+        if pad == session.selected() {
             session.audition();
         }
     }

@@ -9,7 +9,7 @@ use batterhead_offline::spectrogram::{Grid, Spectrogram};
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::head_motion::HeadMotion;
-use crate::widgets::{SpectrogramPicture, SpectrogramView};
+use crate::widgets::SpectrogramView;
 use crate::worker::Worker;
 
 /// The pictures cover the shortest of these that holds the sound. A scale that fitted every sound
@@ -78,10 +78,10 @@ impl Preview {
             peak(&samples).max(f32::MIN_POSITIVE),
         );
         let waveform = waveform(&samples, grid.seconds * RATE_HZ, peak);
-        let spectrogram = SpectrogramPicture::new(&Spectrogram::new(&samples, RATE_HZ, grid));
+        let spectrogram = Spectrogram::new(&samples, RATE_HZ, grid);
         Some(Self {
             waveform: context.load_texture("waveform", waveform, TextureOptions::LINEAR),
-            spectrogram: spectrogram.upload(context),
+            spectrogram: SpectrogramView::new(&spectrogram, context),
             length_seconds,
             pitch_hz: sound.pitch_hz(),
             head: HeadMotion::of(sound),

@@ -3,7 +3,6 @@
 //! The host's parameters say where the automatable knobs stand, and the engine's loaded kit says
 //! everything else. Edits go out to those two, and the shown kit is always read back from them.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -12,12 +11,13 @@ use batterhead_dsp::kit::{Control, Kit, Pad, Positions};
 
 use crate::history::{Direction, History, Snapshot};
 use crate::host::Host;
-
-/// A host that has not taken up a move after this long has overruled it.
-const HOST_PATIENCE_SECONDS: f64 = 1.0;
+use crate::parameters::{AllPositions, Parameters};
 
 /// Turns of the wheel that come this close together are one gesture, and one step to undo.
 const WHEEL_PAUSE_SECONDS: f64 = 0.4;
+
+/// The strength at which a pad is played when no stroke says how hard.
+pub const FIRM_VELOCITY: f32 = 0.8;
 
 /// Something to tell the user.
 #[derive(Clone)]
@@ -28,54 +28,71 @@ pub enum Notice {
     Done { text: String, since_seconds: f64 },
 }
 
-/// A move that has been sent to the host, and has not come back.
-struct Awaited {
-    position: f32,
-    until_seconds: f64,
-}
-
-/// A position for each control, in the order of [`Control::all`].
-#[derive(PartialEq)]
-struct AllPositions(Vec<f32>);
-
-impl Positions for AllPositions {
-    fn position(&self, control: Control) -> f32 {
-        self.0[control.index()]
-    }
+/// What a session leaves to the next, when the window closes.
+pub struct Legacy {
+    history: History,
+    selected: usize,
+    last: Snapshot,
+    loaded: Arc<Kit>,
 }
 
 pub struct Session {
-    /// The pad that the panels show.
-    pub selected: usize,
     pub history: History,
     pub notice: Option<Notice>,
-    host: Box<dyn Host>,
+    parameters: Parameters,
+    /// The pad that the panels show, and the one that they will from the next frame.
+    selected: usize,
+    next_selected: usize,
     /// `loaded`, with its controls at `positions`.
     kit: Arc<Kit>,
     loaded: Arc<Kit>,
     positions: AllPositions,
-    awaited: HashMap<Control, Awaited>,
-    /// Controls whose gesture has begun and not ended.
-    held: Vec<Control>,
+    /// As last seen, so that they are known after the host has loaded others.
+    settings: Settings,
+    generation: u32,
+
     /// How things stood before the edit that is still going on.
     before: Option<Snapshot>,
     now_seconds: f64,
     wheel_until_seconds: f64,
 }
 
+impl Legacy {
+    fn of_first_opening(remote: &Remote) -> Self {
+        let loaded = remote.kit();
+        Self {
+            history: History::default(),
+            selected: 0,
+            last: Snapshot {
+                kit: Arc::clone(&loaded),
+                settings: remote.settings(),
+                generation: 0,
+            },
+            loaded,
+        }
+    }
+}
+
 impl Session {
-    pub fn new(host: Box<dyn Host>, history: History, selected: usize) -> Self {
-        let loaded = host.remote().kit();
-        let mut session = Self {
+    pub fn new(host: Box<dyn Host>, legacy: Option<Legacy>) -> Self {
+        let Legacy {
+            history,
             selected,
+            last,
+            loaded,
+        } = legacy.unwrap_or_else(|| Legacy::of_first_opening(host.remote()));
+        let mut session = Self {
             history,
             notice: None,
-            host,
-            kit: Arc::clone(&loaded),
+            parameters: Parameters::new(host),
+            selected,
+            next_selected: selected,
+            kit: last.kit,
             loaded,
-            positions: AllPositions(Vec::new()),
-            awaited: HashMap::new(),
-            held: Vec::new(),
+            positions: AllPositions::default(),
+            settings: last.settings,
+            generation: last.generation,
+
             before: None,
             now_seconds: 0.0,
             wheel_until_seconds: 0.0,
@@ -84,9 +101,36 @@ impl Session {
         session
     }
 
+    /// Ends any gesture, and hands over the history.
+    pub fn close(&mut self) -> Legacy {
+        self.finish_edit();
+        Legacy {
+            history: std::mem::take(&mut self.history),
+            selected: self.selected,
+            last: self.snapshot(),
+            loaded: Arc::clone(&self.loaded),
+        }
+    }
+
     /// The kit that is being heard. It is a new `Arc` whenever it has changed.
     pub fn kit(&self) -> Arc<Kit> {
         Arc::clone(&self.kit)
+    }
+
+    /// Changes whenever another kit takes this one's place, whoever puts it there.
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+
+    /// The place in the kit of the pad that the panels show.
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    /// Selects a pad from the next frame on. The click that does so also ends any typing, and what
+    /// was typed must go to the pad that it was typed for.
+    pub fn select(&mut self, pad: usize) {
+        self.next_selected = pad;
     }
 
     /// The selected pad.
@@ -95,7 +139,7 @@ impl Session {
     }
 
     pub fn remote(&self) -> &Remote {
-        self.host.remote()
+        self.parameters.host().remote()
     }
 
     /// Catches up with the host.
@@ -109,7 +153,7 @@ impl Session {
         if context.input(|input| input.events.iter().any(is_wheel)) {
             self.wheel_until_seconds = self.now_seconds + WHEEL_PAUSE_SECONDS;
         }
-        if let Some(refusal) = self.host.take_refusal() {
+        if let Some(refusal) = self.parameters.host().take_refusal() {
             self.fail(format!("The current kit stays, because {refusal}"));
         }
         self.read_back();
@@ -117,6 +161,10 @@ impl Session {
 
     /// Ends the edit in progress, unless the mouse is still at it.
     pub fn end_frame(&mut self, context: &egui::Context) {
+        if self.selected != self.next_selected {
+            self.selected = self.next_selected;
+            context.request_repaint();
+        }
         let wheel_seconds = self.wheel_until_seconds - self.now_seconds;
         if self.before.is_some() && !context.input(|input| input.pointer.any_down()) {
             if wheel_seconds > 0.0 {
@@ -126,8 +174,8 @@ impl Session {
                 context.request_repaint();
             }
         }
-        for awaited in self.awaited.values() {
-            context.request_repaint_after_secs((awaited.until_seconds - self.now_seconds) as f32);
+        if let Some(until_seconds) = self.parameters.next_deadline_seconds() {
+            context.request_repaint_after_secs((until_seconds - self.now_seconds) as f32);
         }
     }
 
@@ -137,9 +185,10 @@ impl Session {
             return;
         };
         self.start_edit();
-        self.hold(control);
+        self.parameters.hold(control);
         if self.kit.value(control) != Some(value) {
-            self.send(control, knob.position_of(value) as f32);
+            let position = knob.position_of(value) as f32;
+            self.parameters.send(control, position, self.now_seconds);
             self.read_back();
         }
     }
@@ -160,28 +209,35 @@ impl Session {
         self.edit(|kit| change(&mut kit.pads[selected]));
     }
 
+    /// Like [`Self::edit`], for another kit altogether.
+    pub fn load(&mut self, new: Kit) {
+        let old = self.kit();
+        self.edit(|kit| *kit = new);
+        if !Arc::ptr_eq(&old, &self.kit) {
+            self.generation += 1;
+        }
+    }
+
     pub fn edit_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         self.start_edit();
-        let mut settings = self.remote().settings();
-        change(&mut settings);
-        self.remote().set_settings(settings);
+        change(&mut self.settings);
+        self.remote().set_settings(self.settings);
     }
 
     /// Undoes or redoes one edit.
     pub fn go(&mut self, direction: Direction) {
         self.finish_edit();
-        if let Some((kit, settings)) = self.history.go(direction, &self.kit) {
-            self.remote().set_settings(settings);
-            self.publish(kit);
+        if let Some(snapshot) = self.history.go(direction, &self.kit) {
+            (self.settings, self.generation) = (snapshot.settings, snapshot.generation);
+            self.remote().set_settings(self.settings);
+            self.publish(Arc::unwrap_or_clone(snapshot.kit));
             self.finish_edit();
         }
     }
 
     /// Ends every gesture, and makes all changes since the last call one step of the history.
     pub fn finish_edit(&mut self) {
-        for control in self.held.drain(..) {
-            self.host.end_gesture(control);
-        }
+        self.parameters.release_all();
         if let Some(before) = self.before.take() {
             self.history.record(before, self.snapshot());
         }
@@ -189,8 +245,7 @@ impl Session {
 
     /// Plays the selected pad, so that a change to it is heard.
     pub fn audition(&self) {
-        const FIRM: f32 = 0.8;
-        self.remote().audition(self.selected, FIRM);
+        self.remote().audition(self.selected, FIRM_VELOCITY);
     }
 
     pub fn fail(&mut self, error: impl Display) {
@@ -208,7 +263,8 @@ impl Session {
     fn snapshot(&self) -> Snapshot {
         Snapshot {
             kit: self.kit(),
-            settings: self.remote().settings(),
+            settings: self.settings,
+            generation: self.generation,
         }
     }
 
@@ -228,43 +284,35 @@ impl Session {
         // Touching a parameter that need not move would make some hosts override its automation.
         for control in Control::all() {
             if kit.value_at(control, self.positions.position(control)) != kit.value(control) {
-                self.hold(control);
-                self.send(control, kit.position(control));
+                self.parameters
+                    .send(control, kit.position(control), self.now_seconds);
             }
         }
-        self.read_back();
+        self.loaded = kit;
+        self.positions = self.parameters.positions(self.now_seconds);
+        self.kit = Arc::new(self.loaded.with_positions(&self.positions));
     }
 
-    fn hold(&mut self, control: Control) {
-        if !self.held.contains(&control) {
-            self.held.push(control);
-            self.host.begin_gesture(control);
-        }
-    }
-
-    fn send(&mut self, control: Control, position: f32) {
-        self.host.set_position(control, position);
-        let awaited = Awaited {
-            position,
-            until_seconds: self.now_seconds + HOST_PATIENCE_SECONDS,
-        };
-        self.awaited.insert(control, awaited);
-    }
-
+    /// A kit that the host has loaded is a step of the history too. Otherwise undoing an older step
+    /// would replace it for good.
     fn read_back(&mut self) {
-        let mut positions = Vec::from_iter(Control::all().map(|at| self.host.position(at)));
-        self.awaited.retain(|control, awaited| {
-            let position = &mut positions[control.index()];
-            let waiting = *position != awaited.position && self.now_seconds < awaited.until_seconds;
-            if waiting {
-                *position = awaited.position;
-            }
-            waiting
-        });
-        let (positions, loaded) = (AllPositions(positions), self.remote().kit());
-        if positions != self.positions || !Arc::ptr_eq(&loaded, &self.loaded) {
+        let loaded = self.remote().kit();
+        let is_reloaded = !Arc::ptr_eq(&loaded, &self.loaded);
+        let is_another = is_reloaded && loaded != self.loaded;
+        if is_another {
+            self.finish_edit();
+            self.start_edit();
+            self.parameters.forget_moves();
+            self.generation += 1;
+        }
+        self.settings = self.remote().settings();
+        let positions = self.parameters.positions(self.now_seconds);
+        if is_reloaded || positions != self.positions {
             self.kit = Arc::new(loaded.with_positions(&positions));
             (self.positions, self.loaded) = (positions, loaded);
+        }
+        if is_another {
+            self.finish_edit();
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The one theme: graphite, with a colour for each family of models.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use batterhead_dsp::kit::Pad;
 use batterhead_dsp::machines::Machine;
 use batterhead_dsp::model::Model;
-use egui::epaint::text::VariationCoords;
+use egui::epaint::text::{FallbackRequest, FontProvider, VariationCoords};
 use egui::style::ScrollStyle;
 use egui::{
-    Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin, Shadow, Stroke, vec2,
+    Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin, Shadow, Stroke,
+    SurrenderFocusOn, vec2,
 };
+use egui_system_font_provider::SystemFontProvider;
 
 pub const WINDOW: Color32 = Color32::from_rgb(15, 16, 19);
 pub const CARD: Color32 = Color32::from_rgb(26, 28, 33);
@@ -41,7 +43,7 @@ pub fn colour_of(pad: &Pad) -> Color32 {
         None => FAINT,
         Some(Model::Machine(Machine::Mesh)) => VIOLET,
         Some(Model::Machine(_)) => TEAL,
-        Some(_) => AMBER,
+        Some(Model::Physical) => AMBER,
     }
 }
 
@@ -68,8 +70,17 @@ pub fn install(context: &egui::Context) {
         fonts.families.insert(family, vec![name.to_owned()]);
     }
     context.set_fonts(fonts);
+    // Listing the system's fonts is slow, so it waits for a name with a letter that Inter lacks.
+    let system = LazyLock::new(SystemFontProvider::new);
+    context.add_font_provider(Arc::new(move |request: &FallbackRequest<'_>| {
+        system.font_for(request)
+    }));
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Typing ends before the click that ends it can take its field out of view.
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+    });
     context.all_styles_mut(|style| {
         for font in style.text_styles.values_mut() {
             *font = regular(12.5);

@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use cpu_time::ThreadTime;
+use cpu_time::{ProcessTime, ThreadTime};
 
 /// What the yardstick took on the machine where the baselines and targets were stated.
 const STATED_YARDSTICK_NS: f64 = 1.86;
@@ -14,6 +14,16 @@ pub fn least_ns(runs: usize, mut work: impl FnMut()) -> f64 {
         let start = ThreadTime::now();
         work();
         start.elapsed().as_secs_f64() * 1e9
+    };
+    (0..runs).map(|_| time()).fold(f64::INFINITY, f64::min)
+}
+
+/// Like [`least_ns`], for the CPU time that the other threads take while `wait` runs on this one.
+pub fn least_ns_elsewhere(runs: usize, mut wait: impl FnMut()) -> f64 {
+    let mut time = || {
+        let start = ProcessTime::now();
+        let here_ns = least_ns(1, &mut wait);
+        start.elapsed().as_secs_f64() * 1e9 - here_ns
     };
     (0..runs).map(|_| time()).fold(f64::INFINITY, f64::min)
 }

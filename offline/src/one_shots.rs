@@ -1,6 +1,7 @@
 //! Pads as mono WAV files for a sampler: one for each different note and each velocity layer.
 
 use std::iter;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use batterhead_dsp::engine::{CEILING_KNEE, Event, Settings};
@@ -74,11 +75,23 @@ impl OneShots {
 
     /// Writes every file, each with its whole tail, at its pad's level and whatever mute, solo, pan
     /// and master say. A pad that would clip is turned down, all its files alike.
-    pub fn write(&self, folder: &Path, format: Format) -> Result<(), Error> {
+    ///
+    /// `after_hit` is called once for each file. If it breaks off, only whole pads have been written.
+    pub fn write(
+        &self,
+        folder: &Path,
+        format: Format,
+        mut after_hit: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         std::fs::create_dir_all(folder).about(folder)?;
         for shots in self.shots.chunk_by(|a, b| a.pad == b.pad) {
-            let hits = shots.iter().map(|shot| self.play(shot, format));
-            let hits = hits.collect::<Result<Vec<_>, _>>().about(folder)?;
+            let mut hits = Vec::new();
+            for shot in shots {
+                hits.push(self.play(shot, format).about(folder)?);
+                if after_hit().is_break() {
+                    return Ok(());
+                }
+            }
             let peak = (hits.iter().flatten()).fold(0.0, |peak, sample| sample.abs().max(peak));
             let raise_db = self.kit.pads[shots[0].pad].level_db - RENDER_LEVEL_DB;
             let gain = (10_f64.powf(raise_db / 20.0) as f32).min(CEILING_KNEE / peak);

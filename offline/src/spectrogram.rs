@@ -40,7 +40,7 @@ impl Grid {
     }
 
     /// The frequency at a height: the inverse of [`Self::height_of`].
-    pub fn hz_at(&self, height: f64) -> f64 {
+    fn hz_at(&self, height: f64) -> f64 {
         self.band_hz.start * (self.band_hz.end / self.band_hz.start).powf(height)
     }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Key, Rect, Ui};
 
 use super::task::Task;
-use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
-use crate::library::{Listing, file_name};
+use crate::layout::{Cut, GAP, ROW, rows_in_view, scrolling};
+use crate::listing::{Listing, file_name};
 use crate::theme::{self, AMBER, DIM, RED, TEXT};
 use crate::widgets::{Button, Icon, list_row, name_field, paragraph, text, text_field, well};
 
@@ -136,10 +136,12 @@ impl Chooser {
         }
         let mut clicked = None;
         scrolling(ui, rect.shrink(4.0), &self.folder.to_string_lossy(), |ui| {
-            let folders = folders.iter().map(|path| (path, Some(Icon::Folder)));
-            for (path, icon) in folders.chain(files.iter().map(|path| (path, None))) {
-                let (row, name) = (next_row(ui, ROW), file_name(path));
-                if list_row(ui, row, icon, &name, "", false).clicked() {
+            for (row, rect) in rows_in_view(ui, folders.len() + files.len(), ROW) {
+                let (path, icon) = match folders.get(row) {
+                    Some(folder) => (folder, Some(Icon::Folder)),
+                    None => (&files[row - folders.len()], None),
+                };
+                if list_row(ui, rect, icon, &file_name(path), "", false).clicked() {
                     clicked = Some(path.clone());
                 }
             }

@@ -2,6 +2,7 @@
 //! host's thread, which some hosts do not survive.
 
 mod chooser;
+mod export;
 mod task;
 
 use std::path::PathBuf;
@@ -10,31 +11,29 @@ use batterhead_dsp::kit::Preset;
 use egui::{Color32, Context, Frame, Id, Modal, vec2};
 
 use self::chooser::{Answer, Chooser};
-use self::task::{Export, Task};
+use self::export::Export;
+use self::task::Task;
+use crate::exporter::Exporter;
 use crate::library::{Library, Shelf};
 use crate::matcher::Matcher;
 use crate::session::Session;
 use crate::widgets::card;
-use crate::worker::Worker;
-
-/// Says what was written, or why not.
-type Exporter = Worker<Result<String, batterhead_offline::Error>>;
 
 /// The user's files, and whatever is being done with them.
 pub struct Files {
     pub library: Library,
     pub matcher: Matcher,
+    pub exporter: Exporter,
     chooser: Option<Chooser>,
-    exporter: Exporter,
 }
 
 impl Files {
-    pub fn new(folder: PathBuf, context: &Context) -> Self {
+    pub fn new(folder: PathBuf, exporter: Exporter, context: &Context) -> Self {
         Self {
             library: Library::new(folder),
             matcher: Matcher::new(context),
+            exporter,
             chooser: None,
-            exporter: Worker::new(context),
         }
     }
 
@@ -42,13 +41,9 @@ impl Files {
         self.exporter.is_busy() || self.matcher.is_busy()
     }
 
-    pub fn is_exporting(&self) -> bool {
-        self.exporter.is_busy()
-    }
-
     /// For the selected pad. It opens where the last recording was.
     pub fn ask_to_match(&mut self, session: &Session) {
-        let pad = session.selected;
+        let pad = session.selected();
         let mut chooser = Chooser::new(Task::Match { pad }, self.library.folder.clone(), "");
         if let Some(folder) = &self.matcher.folder {
             chooser.enter(folder.clone());
@@ -93,11 +88,7 @@ impl Files {
 
     /// Shows the dialog if it is open, and reports on an export that has ended.
     pub fn show(&mut self, context: &Context, session: &mut Session) {
-        match self.exporter.take_result() {
-            Some(Ok(report)) => session.report(report),
-            Some(Err(error)) => session.fail(error),
-            None => {}
-        }
+        self.exporter.report(session, context);
         let Some(chooser) = &mut self.chooser else {
             return;
         };

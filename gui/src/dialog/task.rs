@@ -2,86 +2,22 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use batterhead_dsp::kit::{Kit, PAD_COUNT, Preset};
-use batterhead_offline::one_shots::OneShots;
-use batterhead_offline::wav::{Depth, Format};
+use batterhead_dsp::kit::Preset;
 use batterhead_offline::{Error, files};
-use egui::{Rect, Ui};
 
-use super::Exporter;
-use crate::layout::Cut;
-use crate::library::{EXTENSION, Entry, Shelf, has_extension};
+use super::export::Export;
+use crate::exporter::Exporter;
+use crate::library::{EXTENSION, Entry, Shelf};
+use crate::listing::has_extension;
 use crate::matcher::{AUDIO_EXTENSIONS, Matcher};
 use crate::session::Session;
-use crate::widgets::choice;
 
 pub enum Task {
     Open(Shelf),
     Save(Preset),
     Export(Export),
     Match { pad: usize },
-}
-
-pub struct Export {
-    kit: Arc<Kit>,
-    /// `None` for all of them.
-    pad: Option<usize>,
-    layers: u8,
-    format: Format,
-}
-
-impl Export {
-    pub fn new(kit: Arc<Kit>, pad: Option<usize>) -> Self {
-        Self {
-            kit,
-            pad,
-            layers: 4,
-            format: Format {
-                sample_rate_hz: 48_000,
-                depth: Depth::Int24,
-            },
-        }
-    }
-
-    pub fn show_options(&mut self, ui: &Ui, rect: Rect) {
-        let [layers, rate, depth] = rect.columns(4.0);
-        let name_of = |layers: &u8| match layers {
-            1 => "1 velocity layer".to_owned(),
-            _ => format!("{layers} velocity layers"),
-        };
-        let options = [1, 2, 3, 4, 6, 8, 12, 16];
-        let chosen = choice(ui, layers, "Velocity layers", self.layers, options, name_of);
-        self.layers = chosen.unwrap_or(self.layers);
-
-        let Format {
-            sample_rate_hz: hz,
-            depth: bits,
-        } = &mut self.format;
-        let name_of = |hz: &u32| format!("{} kHz", f64::from(*hz) / 1e3);
-        *hz = choice(
-            ui,
-            rate,
-            "Sample rate",
-            *hz,
-            [44_100, 48_000, 96_000],
-            name_of,
-        )
-        .unwrap_or(*hz);
-        let name_of = |bits: &Depth| match bits {
-            Depth::Int16 => "16-bit".to_owned(),
-            Depth::Int24 => "24-bit".to_owned(),
-            Depth::Float32 => "32-bit float".to_owned(),
-        };
-        let options = [Depth::Int16, Depth::Int24, Depth::Float32];
-        *bits = choice(ui, depth, "Bit depth", *bits, options, name_of).unwrap_or(*bits);
-    }
-
-    fn plan(&self) -> OneShots {
-        let pads = self.pad.map_or(0..PAD_COUNT, |pad| pad..pad + 1);
-        OneShots::plan(&self.kit, pads, self.layers)
-    }
 }
 
 impl Task {
@@ -146,15 +82,7 @@ impl Task {
             }
             Self::Save(preset) => save(preset.clone(), path, session),
             Self::Export(export) => {
-                let (plan, folder, format) = (export.plan(), path.to_owned(), export.format);
-                exporter.start(move || {
-                    plan.write(&folder, format)?;
-                    let count = plan.paths(&folder).len();
-                    Ok(format!(
-                        "Exported {count} WAV files to {}",
-                        folder.display()
-                    ))
-                });
+                *exporter = Exporter::start(export.plan(), path.to_owned(), export.format);
                 Ok(())
             }
         }

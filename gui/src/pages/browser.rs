@@ -5,13 +5,14 @@ use egui::{Align, Rect, Ui, vec2};
 
 use super::head::Shell;
 use crate::dialog::Files;
-use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
+use crate::layout::{Cut, GAP, ROW, next_row, rows_in_view, scrolling};
 use crate::library::{Entry, Origin, Shelf};
 use crate::session::Session;
 use crate::theme::{self, AMBER, DIM, FAINT, LINE, TEXT};
 use crate::widgets::{Button, card, heading, list_item, list_row, text, well};
 
 const DRUMS_WIDTH: f32 = 270.0;
+const LINE_HEIGHT: f32 = 28.0;
 
 pub fn show(ui: &mut Ui, mut rect: Rect, session: &mut Session, files: &mut Files) {
     let drums = rect.cut_right(DRUMS_WIDTH, GAP);
@@ -31,7 +32,7 @@ fn show_shelf(ui: &mut Ui, rect: Rect, shelf: Shelf, session: &mut Session, file
     }
     text(ui, top, Align::Min, shelf.title(), theme::bold(14.0), TEXT);
     if shelf == Shelf::Drums {
-        let place = format!("into pad {}", session.selected + 1);
+        let place = format!("into pad {}", session.selected() + 1);
         text(ui, top, Align::Max, &place, theme::regular(11.0), DIM);
     }
 
@@ -43,21 +44,36 @@ fn show_shelf(ui: &mut Ui, rect: Rect, shelf: Shelf, session: &mut Session, file
     let factory_count = entries.partition_point(|entry| matches!(entry.origin, Origin::Factory(_)));
     let mut clicked = None;
     scrolling(ui, inside.shrink(4.0), shelf.title(), |ui| {
-        for (title, places) in [
-            ("Yours", factory_count..entries.len()),
-            ("Factory", 0..factory_count),
-        ] {
-            let mut line = || next_row(ui, 28.0).shrink2(vec2(9.0, 0.0));
-            let (title_line, hint_line) = (line(), places.is_empty().then(line));
-            heading(ui, title_line, title, FAINT);
-            if let Some(line) = hint_line {
-                let hint = format!("Save a {} and it appears here.", shelf.noun());
-                text(ui, line, Align::Min, &hint, theme::regular(12.0), FAINT);
+        let line = |ui: &mut Ui| next_row(ui, LINE_HEIGHT).shrink2(vec2(9.0, 0.0));
+        let title = line(ui);
+        heading(ui, title, "Yours", FAINT);
+        if factory_count == entries.len() {
+            let (rect, hint) = (
+                line(ui),
+                format!("Save a {} and it appears here.", shelf.noun()),
+            );
+            text(ui, rect, Align::Min, &hint, theme::regular(12.0), FAINT);
+        }
+        for (row, rect) in rows_in_view(ui, entries.len() - factory_count, LINE_HEIGHT) {
+            let place = factory_count + row;
+            if list_row(
+                ui,
+                rect,
+                None,
+                &entries[place].name,
+                "",
+                current == Some(place),
+            )
+            .clicked()
+            {
+                clicked = Some(place);
             }
-            for place in places {
-                if show_entry(ui, &entries[place], current == Some(place)) {
-                    clicked = Some(place);
-                }
+        }
+        let title = line(ui);
+        heading(ui, title, "Factory", FAINT);
+        for (place, entry) in entries[..factory_count].iter().enumerate() {
+            if show_factory_entry(ui, entry, current == Some(place)) {
+                clicked = Some(place);
             }
         }
     });
@@ -67,9 +83,9 @@ fn show_shelf(ui: &mut Ui, rect: Rect, shelf: Shelf, session: &mut Session, file
 }
 
 /// Returns whether it was clicked.
-fn show_entry(ui: &mut Ui, entry: &Entry, is_current: bool) -> bool {
+fn show_factory_entry(ui: &mut Ui, entry: &Entry, is_current: bool) -> bool {
     let Origin::Factory(Preset::Kit(kit)) = &entry.origin else {
-        let row = next_row(ui, 28.0);
+        let row = next_row(ui, LINE_HEIGHT);
         return list_row(ui, row, None, &entry.name, &size_of_drum(entry), is_current).clicked();
     };
     let rect = next_row(ui, 52.0);

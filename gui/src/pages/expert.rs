@@ -19,7 +19,7 @@ const FIELDS_WIDTH: f32 = 320.0;
 
 pub fn show(ui: &mut Ui, mut rect: Rect, session: &mut Session, preview: Option<&Preview>) {
     let kit = session.kit();
-    let source = kit.pads[session.selected]
+    let source = kit.pads[session.selected()]
         .sound
         .as_ref()
         .map(|sound| &sound.source);

@@ -77,7 +77,7 @@ impl Marker {
 
     /// Turns its knobs to bring it as near to `place` as they can.
     fn move_to(self, place: Vec2, sound: &Sound, session: &mut Session) {
-        let (pad, model) = (session.selected, sound.model());
+        let (pad, model) = (session.selected(), sound.model());
         let [radius, angle] = self.roles().map(|role| Control::Pad { pad, role });
         let [Some(index), turns_round] = self.roles().map(|role| model.knob_with(role)) else {
             return;

@@ -108,7 +108,7 @@ impl KnobPanel {
     }
 
     fn show_knob(&self, ui: &mut Ui, cell: Rect, index: usize, session: &mut Session) {
-        let (knob, pad) = (&self.model.knobs()[index], session.selected);
+        let (knob, pad) = (&self.model.knobs()[index], session.selected());
         if let Some(role) = knob.role {
             return parameter(session, Control::Pad { pad, role }, |dial| {
                 dial.rotary(ui, cell)

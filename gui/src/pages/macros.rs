@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session) {
 
 fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, table: &[Knob]) {
     let (kit, title) = (session.kit(), which.knob().label);
-    let pad = &kit.pads[session.selected];
+    let pad = &kit.pads[session.selected()];
     let is_its = |target: &MacroTarget| target.source == which;
     let mut inside = card(ui, rect);
     let top = inside.cut_top(20.0, 0.0);
@@ -97,7 +97,7 @@ fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, tabl
 /// What else the macro turns. A click on a pad selects it, for editing.
 fn list_other_pads(ui: &mut Ui, session: &mut Session, which: Macro) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (kit, selected) = (session.kit(), session.selected);
+    let (kit, selected) = (session.kit(), session.selected());
     for (index, pad) in kit.pads.iter().enumerate() {
         let Some(sound) = pad.sound.as_ref().filter(|_| index != selected) else {
             continue;
@@ -107,8 +107,7 @@ fn list_other_pads(ui: &mut Ui, session: &mut Session, which: Macro) {
         if !labels.is_empty() {
             let (row, knobs) = (next_row(ui, 22.0), labels.join(", ").to_uppercase());
             if list_row(ui, row, None, &pad.name, &knobs, false).clicked() {
-                session.selected = index;
-                ui.ctx().request_repaint();
+                session.select(index);
             }
         }
     }

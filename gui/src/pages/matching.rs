@@ -4,7 +4,7 @@ use egui::{Align, Rect, Ui};
 
 use crate::dialog::Files;
 use crate::layout::{Cut, GAP, PADDING, ROW};
-use crate::library::file_name;
+use crate::listing::file_name;
 use crate::matcher::{Candidates, Job, Match};
 use crate::panels::nothing_here;
 use crate::session::Session;

@@ -21,9 +21,9 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, activity: &Activity)
         card(ui, strip);
         let colour = theme::colour_of(&kit.pads[pad]);
         if ui.rect_contains_pointer(strip) && ui.input(|input| input.pointer.any_pressed()) {
-            session.selected = pad;
+            session.select(pad);
         }
-        if session.selected == pad {
+        if session.selected() == pad {
             let (fill, edge) = (colour.gamma_multiply(0.06), (1.0, colour));
             (ui.painter()).rect(strip, CONTROL_RADIUS + 3.0, fill, edge, StrokeKind::Inside);
         }

@@ -5,10 +5,12 @@ mod expert;
 mod expert_fields;
 mod head;
 mod head_picture;
+mod key_range;
 mod keyboard;
 mod knobs;
 mod macros;
 mod matching;
+mod midi_settings;
 mod mixer;
 mod note_overrides;
 mod notes;
@@ -23,7 +25,6 @@ use crate::layout::{Cut, GAP};
 use crate::panels::nothing_here;
 use crate::preview::Previewer;
 use crate::session::Session;
-
 use crate::widgets::{card, tabs};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +80,9 @@ impl Pages {
         if let Some(page) = tabs(ui, bar.shrink(3.0), self.page, &TABS) {
             self.page = page;
             self.notes = notes::NotesPage::default();
-            files.library.rescan();
+            if page == Page::Browser {
+                files.library.rescan();
+            }
         }
         self.previewer.take_up_result();
         let preview = self.previewer.preview.as_ref();
@@ -98,7 +101,7 @@ impl Pages {
     /// Has the preview catch up with this frame's edits, if it is in view.
     pub fn follow(&mut self, session: &Session, context: &Context) {
         if matches!(self.page, Page::Sound | Page::Expert) {
-            let sound = session.kit().heard_sound(session.selected);
+            let sound = session.kit().heard_sound(session.selected());
             self.previewer.follow(sound, context);
         }
     }

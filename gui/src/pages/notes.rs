@@ -1,20 +1,17 @@
-//! How MIDI reaches the pads: the instance's settings, and the notes of the selected pad.
+//! How MIDI reaches the pads, and the notes of the selected one.
 
 use std::iter;
 
-use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::{Articulation, KeyRange, Note, NoteMap, Notes, Retrigger, Trigger};
 use egui::{Rect, Ui};
 
-use super::{keyboard, note_overrides};
+use super::{key_range, keyboard, midi_settings, note_overrides};
 use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
 use crate::note_names::{HIGHEST_KEY, note_name};
 use crate::panels::nothing_here;
 use crate::session::Session;
-use crate::theme::{self, AMBER, TEXT};
-use crate::widgets::{
-    Button, Dial, Icon, WholeNumbers, choice, list_row, menu, menu_row, segments, titled_card, well,
-};
+use crate::theme::AMBER;
+use crate::widgets::{Button, Icon, choice, list_row, menu, menu_row, segments, titled_card, well};
 
 /// Controllers above this are MIDI's channel-mode messages.
 const HIGHEST_CONTROLLER: u8 = 119;
@@ -41,14 +38,14 @@ impl NotesPage {
     ) {
         let kit = session.kit();
         let mut top = titled_card(ui, rect.cut_top(152.0, GAP), "Note map");
-        settings(ui, top.cut_bottom(ROW, GAP), session);
+        midi_settings::show(ui, top.cut_bottom(ROW, GAP), session);
         let map = session.remote().settings().map;
-        let clicked = keyboard::show(ui, top, &kit, map, session.selected);
-        let pad = &kit.pads[session.selected];
+        let clicked = keyboard::show(ui, top, &kit, map, session.selected());
+        let pad = &kit.pads[session.selected()];
         if pad.sound.is_none() {
             return nothing_here(ui, rect, "This pad is empty.");
         }
-        self.learning.take_if(|pad| *pad != session.selected);
+        self.learning.take_if(|pad| *pad != session.selected());
         let learned = received.filter(|_| self.learning.take().is_some());
         if let Some(key) = clicked.or(learned) {
             return self.take_key(key, map, session);
@@ -70,11 +67,11 @@ impl NotesPage {
             button
         };
         if button.switch(is_learning, AMBER).clicked(ui, learn) {
-            self.learning = (!is_learning).then_some(session.selected);
+            self.learning = (!is_learning).then_some(session.selected());
         }
         match &pad.notes {
             Notes::Pitches(range) => {
-                key_range(ui, side, session, *range);
+                key_range::show(ui, side, session, *range);
                 nothing_here(ui, rect, "Each key plays this pad at its own pitch.");
             }
             Notes::Single(triggers) => {
@@ -120,7 +117,7 @@ impl NotesPage {
         if session.pad().trigger(note).is_some() {
             return;
         }
-        let selected = session.selected;
+        let selected = session.selected();
         session.edit(|kit| {
             for (index, pad) in kit.pads.iter_mut().enumerate() {
                 match &mut pad.notes {
@@ -183,39 +180,6 @@ impl NotesPage {
     }
 }
 
-fn settings(ui: &mut Ui, rect: Rect, session: &mut Session) {
-    let now = session.remote().settings();
-    let [map, channel, pedal] = rect.columns(GAP);
-    let maps = [(NoteMap::Gm, "General MIDI"), (NoteMap::Roland, "Roland")];
-    if let Some(map) = segments(ui, map, now.map, &maps) {
-        session.edit_settings(|settings| settings.map = map);
-    }
-    let channels = iter::once(None).chain((0..16).map(Some));
-    let name_of = |channel: &Option<u8>| {
-        channel.map_or("All channels".to_owned(), |channel| {
-            format!("Channel {}", channel + 1)
-        })
-    };
-    if let Some(channel) = choice(ui, channel, "MIDI channel", now.channel, channels, name_of) {
-        session.edit_settings(|settings| settings.channel = channel);
-    }
-    let dial = Dial {
-        name: "Hi-hat closes at",
-        label: "Hi-hat closes at",
-        help: "The value of CC4 at which the pedal is fully closed.",
-        scale: &WholeNumbers {
-            range: 1..=127,
-            default: Settings::default().pedal_closed,
-            name_of: |value| value.to_string(),
-        },
-        value: now.pedal_closed.into(),
-        colour: TEXT,
-    };
-    if let Some(value) = dial.bar(ui, pedal) {
-        session.edit_settings(|settings| settings.pedal_closed = value as u8);
-    }
-}
-
 fn mode(ui: &Ui, rect: Rect, session: &mut Session) {
     let (pad, modes) = (
         session.pad(),
@@ -267,49 +231,5 @@ fn playing(ui: &Ui, side: &mut Rect, session: &mut Session) {
         name_of,
     ) {
         session.edit_pad(|pad| pad.position_cc = number);
-    }
-}
-
-fn key_range(ui: &mut Ui, mut rect: Rect, session: &mut Session, mut range: KeyRange) {
-    let KeyRange { low, high, root } = range;
-    for (name, help, key, allowed) in [
-        (
-            "Lowest key",
-            "The first key of the range.",
-            &mut range.low,
-            0..=high,
-        ),
-        (
-            "Highest key",
-            "The last key of the range.",
-            &mut range.high,
-            low..=HIGHEST_KEY,
-        ),
-        (
-            "Root key",
-            "The key that sounds at the pad's own pitch.",
-            &mut range.root,
-            0..=HIGHEST_KEY,
-        ),
-    ] {
-        let scale = WholeNumbers {
-            range: 0..=HIGHEST_KEY,
-            default: root,
-            name_of: |key| note_name(Note::Key(key)),
-        };
-        let dial = Dial {
-            name,
-            label: name,
-            help,
-            scale: &scale,
-            value: (*key).into(),
-            colour: theme::colour_of(session.pad()),
-        };
-        if let Some(value) = dial.bar(ui, rect.cut_top(ROW, 4.0)) {
-            *key = (value as u8).clamp(*allowed.start(), *allowed.end());
-        }
-    }
-    if range != (KeyRange { low, high, root }) {
-        session.edit_pad(|pad| pad.notes = Notes::Pitches(range));
     }
 }

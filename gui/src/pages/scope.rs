@@ -72,7 +72,7 @@ fn tune_menu(ui: &Ui, rect: Rect, session: &mut Session, nearest_key: u8) {
             if !menu_row(ui, &name, &format!("{hz:.1} Hz"), key == nearest_key) {
                 continue;
             }
-            match session.kit().tuned_sound(session.selected, hz) {
+            match session.kit().tuned_sound(session.selected(), hz) {
                 Some(sound) => {
                     session.edit_pad(|pad| pad.set_sound(sound));
                     session.audition();

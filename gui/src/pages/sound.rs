@@ -20,14 +20,14 @@ pub fn show(
     activity: &Activity,
 ) {
     let kit = session.kit();
-    let Some(sound) = &kit.pads[session.selected].sound else {
+    let Some(sound) = &kit.pads[session.selected()].sound else {
         return;
     };
     let panel = KnobPanel::new(sound.model(), rect.width());
     panel.show(ui, rect.cut_bottom(panel.height(), GAP), session);
     if HeadMotion::has_head(sound) {
         let motion = preview.and_then(|preview| preview.head.as_ref());
-        let hit_seconds = activity.pads[session.selected].last_hit_seconds;
+        let hit_seconds = activity.pads[session.selected()].last_hit_seconds;
         head::show(
             ui,
             rect.cut_left(HEAD_WIDTH, GAP),

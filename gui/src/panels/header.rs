@@ -6,7 +6,7 @@ use super::Sizer;
 use crate::dialog::Files;
 use crate::history::Direction;
 use crate::layout::{Cut, GAP};
-use crate::library::{Library, Shelf};
+use crate::library::{Library, Shelf, Step};
 use crate::session::Session;
 use crate::theme::{self, AMBER, FAINT, TEXT};
 use crate::widgets::{Button, Icon, card, heading, label, text};
@@ -51,8 +51,16 @@ pub fn header(ui: &Ui, rect: Rect, session: &mut Session, files: &mut Files) {
     if Button::new("Save kit…").clicked(ui, save) {
         files.ask_to_save_kit(session);
     }
+    let percent = files
+        .exporter
+        .share_done()
+        .map(|share| format!("Export {:.0} %", 100.0 * share));
     let button = Button::new("Export kit…").help("Writes every pad as WAV one-shots.");
-    if button.enabled(!files.is_exporting()).clicked(ui, export) {
+    let button = match &percent {
+        Some(percent) => button.caption(percent).enabled(false),
+        None => button,
+    };
+    if button.clicked(ui, export) {
         files.ask_to_export(session, None);
     }
 
@@ -76,10 +84,13 @@ pub fn stepper(
     let cells = rect
         .cut_right(2.0 * rect.height() + 4.0, 4.0)
         .columns::<2>(4.0);
-    let ways = [(Icon::Left, "Previous", -1), (Icon::Right, "Next", 1)];
-    for ((icon, word, by), cell) in ways.into_iter().zip(cells) {
+    let ways = [
+        (Icon::Left, "Previous", Step::Previous),
+        (Icon::Right, "Next", Step::Next),
+    ];
+    for ((icon, word, step), cell) in ways.into_iter().zip(cells) {
         if Button::sign(icon, &format!("{word} {}", shelf.noun())).clicked(ui, cell) {
-            library.step(shelf, by, session);
+            library.step(shelf, step, session);
         }
     }
     rect

@@ -7,7 +7,7 @@ mod pad_card;
 mod pad_grid;
 mod sizer;
 
-use batterhead_dsp::kit::{Control, Kit};
+use batterhead_dsp::kit::{Control, Kit, Pad};
 use egui::{Align, Rect, Ui};
 pub use header::{brand, header, stepper};
 pub use macro_strip::macros;
@@ -42,7 +42,8 @@ pub fn parameter(
 /// Whether a pad is muted, or another is soloed.
 pub fn is_silenced(kit: &Kit, pad: usize) -> bool {
     let pad = &kit.pads[pad];
-    pad.mute || (!pad.solo && kit.pads.iter().any(|other| other.solo))
+    let is_soloed = |other: &Pad| other.solo && other.sound.is_some();
+    pad.mute || (!pad.solo && kit.pads.iter().any(is_soloed))
 }
 
 /// Fills a page that has nothing to show with the reason.

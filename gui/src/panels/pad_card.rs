@@ -17,9 +17,6 @@ use crate::widgets::{Button, Dial, card, menu, menu_row, name_field, text};
 pub struct PadCard {
     pub copied: Option<Pad>,
     random: fastrand::Rng,
-    /// The pad whose name the field shows. It waits for typing to end before it follows the
-    /// selection, so that a click on another pad does not hand that one the name.
-    named: usize,
 }
 
 impl PadCard {
@@ -27,7 +24,6 @@ impl PadCard {
         Self {
             copied,
             random: fastrand::Rng::new(),
-            named: 0,
         }
     }
 
@@ -36,7 +32,7 @@ impl PadCard {
         let mut top = inside.cut_top(30.0, GAP);
         top = stepper(ui, top, Shelf::Drums, &mut files.library, session);
         model_menu(ui, top.cut_right(112.0, 4.0), session);
-        self.name(ui, top, session);
+        name(ui, top, session);
         file_buttons(ui, inside.cut_bottom(ROW, 4.0), session, files);
         self.edit_buttons(ui, inside.cut_bottom(ROW, GAP), session);
         if session.pad().sound.is_some() {
@@ -47,22 +43,8 @@ impl PadCard {
         }
     }
 
-    fn name(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
-        let (kit, font) = (session.kit(), theme::bold(14.0));
-        let pad = &kit.pads[self.named];
-        if pad.sound.is_none() {
-            text(ui, rect.shrink(4.0), Align::Min, "Empty pad", font, FAINT);
-        } else if let Some(name) = name_field(ui, rect, "Pad name", &pad.name, font) {
-            session.edit(|kit| kit.pads[self.named].name = name);
-        }
-        if self.named != session.selected && !ui.ctx().text_edit_focused() {
-            self.named = session.selected;
-            ui.ctx().request_repaint();
-        }
-    }
-
     fn edit_buttons(&mut self, ui: &Ui, rect: Rect, session: &mut Session) {
-        let (index, has_sound) = (session.selected, session.pad().sound.is_some());
+        let (index, has_sound) = (session.selected(), session.pad().sound.is_some());
         let [copy, paste, reset, clear, random] = rect.columns(4.0);
         let button = |name, help| Button::new(name).help(help).enabled(has_sound);
         if button("Copy", "Copies this pad.").clicked(ui, copy) {
@@ -98,9 +80,18 @@ impl PadCard {
     }
 }
 
+fn name(ui: &mut Ui, rect: Rect, session: &mut Session) {
+    let (pad, font) = (session.pad(), theme::bold(14.0));
+    if pad.sound.is_none() {
+        text(ui, rect.shrink(4.0), Align::Min, "Empty pad", font, FAINT);
+    } else if let Some(name) = name_field(ui, rect, "Pad name", &pad.name, font) {
+        session.edit_pad(|pad| pad.name = name);
+    }
+}
+
 fn model_menu(ui: &Ui, rect: Rect, session: &mut Session) {
     let (index, current) = (
-        session.selected,
+        session.selected(),
         session.pad().sound.as_ref().map(Sound::model),
     );
     menu(
@@ -123,7 +114,7 @@ fn model_menu(ui: &Ui, rect: Rect, session: &mut Session) {
 }
 
 fn knobs(ui: &mut Ui, rect: Rect, session: &mut Session) {
-    let pad = session.selected;
+    let pad = session.selected();
     let [level, pan, variation, curve] = rect.middle(88.0).columns(4.0);
     // The mixer has knobs for the same parameters, which need ids of their own.
     ui.push_id(pad, |ui| {
@@ -173,9 +164,9 @@ fn file_buttons(ui: &Ui, rect: Rect, session: &mut Session, files: &mut Files) {
     let button = Button::new("Export pad…").caption("Export…");
     let button = button.help("Writes this pad as WAV one-shots.");
     if button
-        .enabled(model.is_some() && !files.is_exporting())
+        .enabled(model.is_some() && !files.exporter.is_busy())
         .clicked(ui, export)
     {
-        files.ask_to_export(session, Some(session.selected));
+        files.ask_to_export(session, Some(session.selected()));
     }
 }

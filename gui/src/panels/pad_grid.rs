@@ -6,7 +6,7 @@ use egui::{Align, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use super::is_silenced;
 use crate::activity::{Activity, PadActivity};
 use crate::layout::Cut;
-use crate::session::Session;
+use crate::session::{FIRM_VELOCITY, Session};
 use crate::theme::{self, CARD, CARD_RADIUS, DIM, FAINT, LINE, RAISED, TEXT};
 use crate::widgets::{meter, name_tag, text};
 
@@ -22,14 +22,14 @@ pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) {
         let pressed = ui.input(|input| input.pointer.primary_pressed())
             && (response.is_pointer_button_down_on() || response.clicked());
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| pressed) {
-            session.selected = index;
+            session.select(index);
             let velocity = egui::remap_clamp(pointer.y, cell.y_range(), 1.0..=SOFTEST);
             session.remote().audition(index, velocity);
         } else if response.clicked() && !response.clicked_by(egui::PointerButton::Primary) {
-            session.selected = index;
-            session.audition();
+            session.select(index);
+            session.remote().audition(index, FIRM_VELOCITY);
         }
-        let selected = session.selected == index;
+        let selected = session.selected() == index;
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, &name));
         let look = Look {
             index,

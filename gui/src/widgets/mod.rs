@@ -6,14 +6,16 @@ mod dial;
 mod dial_faces;
 mod menu;
 mod paint;
+mod scale;
 mod spectrogram;
 mod text_field;
 
 pub use button::{Button, Icon};
-pub use dial::{Dial, Scale, WholeNumbers};
+pub use dial::Dial;
 pub use menu::{choice, list_item, list_row, menu, menu_row, segments, tabs};
 pub use paint::{
     card, heading, label, meter, name_tag, paragraph, progress_bar, text, titled_card, well,
 };
-pub use spectrogram::{SpectrogramPicture, SpectrogramView};
+pub use scale::{Scale, WholeNumbers};
+pub use spectrogram::SpectrogramView;
 pub use text_field::{name_field, text_field};

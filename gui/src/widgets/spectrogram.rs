@@ -26,13 +26,13 @@ const HEAT: [Color32; 7] = [
 const MARKS_HZ: [(f64, &str); 3] = [(100.0, "100 Hz"), (1e3, "1 kHz"), (1e4, "10 kHz")];
 
 /// A spectrogram in colour. Make it off the UI thread.
-pub struct SpectrogramPicture {
+pub struct SpectrogramView {
     grid: Grid,
-    image: ColorImage,
+    texture: TextureHandle,
 }
 
-impl SpectrogramPicture {
-    pub fn new(spectrogram: &Spectrogram) -> Self {
+impl SpectrogramView {
+    pub fn new(spectrogram: &Spectrogram, context: &Context) -> Self {
         let floor_db = spectrogram.peak_db().max(-RANGE_DB) - RANGE_DB;
         let colour = |level_db: &f32| {
             let place = ((level_db - floor_db) / RANGE_DB).max(0.0) * (HEAT.len() - 1) as f32;
@@ -41,27 +41,11 @@ impl SpectrogramPicture {
         };
         let grid = spectrogram.grid.clone();
         let pixels = spectrogram.rows_db().rev().flatten().map(colour).collect();
-        Self {
-            image: ColorImage::new([grid.columns, grid.rows], pixels),
-            grid,
-        }
+        let image = ColorImage::new([grid.columns, grid.rows], pixels);
+        let texture = context.load_texture("spectrogram", image, TextureOptions::LINEAR);
+        Self { grid, texture }
     }
 
-    pub fn upload(self, context: &Context) -> SpectrogramView {
-        SpectrogramView {
-            grid: self.grid,
-            texture: context.load_texture("spectrogram", self.image, TextureOptions::LINEAR),
-        }
-    }
-}
-
-/// A [`SpectrogramPicture`] that is ready to be shown.
-pub struct SpectrogramView {
-    grid: Grid,
-    texture: TextureHandle,
-}
-
-impl SpectrogramView {
     pub fn show(&self, ui: &Ui, rect: Rect) {
         Image::new(&self.texture)
             .corner_radius(CONTROL_RADIUS)

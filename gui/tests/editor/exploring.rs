@@ -141,3 +141,15 @@ fn the_groove_plays_until_it_is_stopped_or_the_window_closes() {
     rig.reopen();
     assert!(!rig.host.remote().is_groove_playing());
 }
+
+#[test]
+fn an_export_goes_on_while_the_window_is_closed_and_is_reported_afterwards() {
+    let mut rig = Rig::new();
+    rig.click("Export kit…");
+    rig.press_and_release(rig.rect("Export").center());
+    rig.frames(1);
+    rig.reopen();
+    rig.finish_work();
+    assert!(rig.says("Exported 20 WAV files"));
+    assert_eq!(file_names(&rig, "Exports/small").len(), 20);
+}

@@ -3,7 +3,7 @@ use std::thread;
 use std::time::Duration;
 
 use batterhead_dsp::bare;
-use batterhead_dsp::kit::{Pad, Sound};
+use batterhead_dsp::kit::{Pad, Sound, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::physical::TimedHit;
 use batterhead_offline::analysis::cents;
@@ -142,5 +142,27 @@ fn a_bad_or_silent_file_shows_its_name_and_the_cause_and_changes_nothing() {
         rig.finish_work();
         assert!(rig.says(&format!("{file}: {cause}")));
         assert!(rig.heard() == kit() && rig.take_calls().is_empty());
+    }
+}
+
+#[test]
+fn another_kit_cancels_a_match_however_it_arrives() {
+    let ways: [fn(&mut Rig); 3] = [
+        |rig| rig.click("Next kit"),
+        |rig| rig.click("Undo"),
+        |rig| {
+            rig.host.load_state(factory::default_kit());
+            rig.frames(2);
+        },
+    ];
+    let mut rig = rig_with_recording();
+    for load in ways {
+        start(&mut rig, "Physical drum", "Kick.WAV");
+        load(&mut rig);
+        let loaded = rig.heard();
+        assert!(rig.says("cancelled, because another kit"));
+        rig.click("Dismiss");
+        rig.finish_work();
+        assert_eq!(rig.heard(), loaded);
     }
 }

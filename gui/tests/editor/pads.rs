@@ -99,3 +99,16 @@ fn reset_brings_back_the_default_sound_and_clear_empties_the_pad() {
     rig.click("Clear");
     assert_eq!(rig.pad(TOM), Pad::default());
 }
+
+#[test]
+fn a_typed_value_goes_to_its_own_pad_when_a_click_elsewhere_ends_the_typing() {
+    let mut rig = Rig::at(KICK, "Notes");
+    let level_db = |rig: &Rig, pad| rig.pad(pad).own_trigger().level_db;
+    rig.start_typing("Note level", "-3");
+    rig.select(HAT);
+    assert_eq!([level_db(&rig, KICK), level_db(&rig, HAT)], [-3.0, 0.0]);
+    rig.select(KICK);
+    rig.start_typing("Note level", "-5");
+    rig.click("Mixer");
+    assert_eq!(level_db(&rig, KICK), -5.0);
+}

@@ -173,3 +173,48 @@ fn a_bad_file_shows_its_name_its_field_and_the_cause_and_changes_nothing() {
     assert!(rig.says("huge.json: batter.radiusM"));
     assert!(rig.heard() == kit() && rig.take_calls().is_empty());
 }
+
+#[test]
+fn a_kit_that_the_host_loads_is_a_step_of_the_history_with_the_window_open_or_closed() {
+    for is_closed in [false, true] {
+        let mut rig = Rig::new();
+        rig.click("Clear");
+        let edited = rig.heard();
+        if is_closed {
+            *rig.harness.state_mut() = None;
+        }
+        rig.host.load_state(factory::default_kit());
+        rig.frames(2);
+        rig.reopen();
+        rig.click("Undo");
+        assert_eq!(rig.heard(), edited);
+        rig.click("Redo");
+        assert_eq!(rig.heard(), factory::default_kit());
+    }
+}
+
+#[test]
+fn stepping_goes_on_from_the_same_file_when_others_appear_before_it() {
+    let mut rig = Rig::new();
+    let add = |rig: &Rig, file: &str, master_db| {
+        let text = Kit { master_db, ..kit() }.to_json().unwrap();
+        write(rig, &format!("Kits/{file}.json"), &text);
+    };
+    add(&rig, "b", -2.0);
+    rig.click("Previous kit");
+    add(&rig, "a", -1.0);
+    add(&rig, "c", -3.0);
+    rig.click("Next kit");
+    assert_eq!(rig.heard().master_db, -3.0);
+}
+
+#[test]
+fn a_long_list_scrolls_to_its_last_file() {
+    let mut rig = Rig::new();
+    (10..60).for_each(|number| write(&rig, &format!("Kits/kit {number}.json"), "{"));
+    rig.click("Browser");
+    assert!(rig.says("kit 10") && !rig.says("kit 59"));
+    rig.reveal("studio");
+    rig.click("kit 59");
+    assert!(rig.says("kit 59.json"));
+}

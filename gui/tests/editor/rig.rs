@@ -239,10 +239,14 @@ impl Rig {
         self.click_at(self.rect(name).center());
     }
 
-    pub fn click_at(&mut self, at: Pos2) {
+    pub fn press_and_release(&mut self, at: Pos2) {
         self.harness.hover_at(at);
         self.button(at, PointerButton::Primary, true);
         self.button(at, PointerButton::Primary, false);
+    }
+
+    pub fn click_at(&mut self, at: Pos2) {
+        self.press_and_release(at);
         self.frames(1);
         // Long enough that the next click is not a double one.
         self.wait(0.7);
@@ -250,9 +254,7 @@ impl Rig {
 
     pub fn double_click(&mut self, name: &str) {
         let at = self.rect(name).center();
-        self.harness.hover_at(at);
-        self.button(at, PointerButton::Primary, true);
-        self.button(at, PointerButton::Primary, false);
+        self.press_and_release(at);
         self.click_at(at);
     }
 
@@ -295,14 +297,23 @@ impl Rig {
     }
 
     /// Clicks a dial's value, which is at its bottom or its right, and types another.
-    pub fn type_value(&mut self, name: &str, text: &str) {
+    pub fn start_typing(&mut self, name: &str, text: &str) {
         let rect = self.rect(name);
         self.click_at(rect.right_bottom() - egui::vec2(14.0, 9.0));
-        self.type_and_enter(text);
+        self.type_text(text);
+    }
+
+    pub fn type_value(&mut self, name: &str, text: &str) {
+        self.start_typing(name, text);
+        self.enter();
     }
 
     pub fn type_and_enter(&mut self, text: &str) {
         self.type_text(text);
+        self.enter();
+    }
+
+    fn enter(&mut self) {
         self.harness.key_press(Key::Enter);
         self.frames(3);
     }

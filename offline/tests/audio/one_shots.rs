@@ -1,3 +1,4 @@
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use batterhead_dsp::bare;
@@ -24,7 +25,8 @@ fn cowbell() -> Pad {
 
 fn export(kit: &Kit, layers: u8, folder: &Path) -> Vec<Vec<f32>> {
     let plan = OneShots::plan(kit, 0..16, layers);
-    plan.write(folder, FORMAT).unwrap();
+    plan.write(folder, FORMAT, || ControlFlow::Continue(()))
+        .unwrap();
     let read = |path| {
         let samples = hound::WavReader::open(path).unwrap().into_samples();
         samples.map(Result::unwrap).collect()
@@ -79,4 +81,20 @@ fn any_names_export_inside_the_folder_without_colliding() {
     let folder = tempfile::tempdir().unwrap();
     export(&kit, 2, folder.path());
     assert_eq!(folder.path().read_dir().unwrap().count(), 2 * names.len());
+}
+
+#[test]
+fn an_export_that_is_broken_off_leaves_whole_pads() {
+    let plan = OneShots::plan(&kit_of([cowbell(), cowbell(), cowbell()]), 0..16, 2);
+    let (folder, mut hits) = (tempfile::tempdir().unwrap(), 1..);
+    let until_the_third = || match hits.next() {
+        Some(3) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    plan.write(folder.path(), FORMAT, until_the_third).unwrap();
+    let written = plan
+        .paths(folder.path())
+        .into_iter()
+        .map(|path| path.exists());
+    assert!(written.eq([true, true, false, false, false, false]));
 }
