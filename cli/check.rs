@@ -8,7 +8,8 @@ use batterhead_dsp::kit::{Preset, Sound};
 use batterhead_offline::files;
 use clap::Args;
 
-use crate::options::{self, Assignment};
+use crate::assignment::{self, Assignment};
+use crate::options;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,8 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut preset = options::find_preset(&arguments.file)?;
     match &mut preset {
         _ if arguments.set.is_empty() => {}
-        Preset::Kit(kit) => options::set_controls(kit, &arguments.set)?,
-        Preset::Pad(pad) => options::set_knobs(
+        Preset::Kit(kit) => assignment::set_controls(kit, &arguments.set)?,
+        Preset::Pad(pad) => assignment::set_knobs(
             pad.sound
                 .as_mut()
                 .context("--set: an empty pad has no knobs")?,
@@ -40,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         )?,
         Preset::Drum(drum) => {
             let mut sound = Sound::imported((**drum).clone());
-            options::set_knobs(&mut sound, &arguments.set)?;
+            assignment::set_knobs(&mut sound, &arguments.set)?;
             **drum = sound.exported().unwrap_or_default();
         }
     }

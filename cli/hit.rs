@@ -10,7 +10,9 @@ use batterhead_dsp::physical::{self, TimedHit};
 use batterhead_offline::wav::{self, Depth};
 use clap::Args;
 
-use crate::options::{self, Assignment, Output, USUAL_RATE_HZ};
+use crate::assignment::{self, Assignment};
+use crate::options::{self, USUAL_RATE_HZ};
+use crate::output::Output;
 
 /// A bare voice is rendered in memory, so its length is bounded. Songs go through `render`.
 const MOST_SECONDS: f64 = 600.0;
@@ -63,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.sound.display().to_string();
     arguments.output.spare(&arguments.sound)?;
     let mut sound = options::find_sound(&arguments.sound)?;
-    options::set_knobs(&mut sound, &arguments.set)?;
+    assignment::set_knobs(&mut sound, &arguments.set)?;
     let format = arguments.output.format(match &sound.source {
         Source::Physical(drum) => drum.sample_rate_hz.round() as u32,
         Source::Machine(_) => USUAL_RATE_HZ,

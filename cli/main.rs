@@ -1,12 +1,14 @@
 //! The `batterhead` command line.
 
 mod analyze;
+mod assignment;
 mod check;
 mod compare;
 mod fit;
 mod hit;
 mod list;
 mod options;
+mod output;
 mod render;
 mod subject;
 mod text;

@@ -1,144 +1,15 @@
 //! Arguments that several commands share.
 
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use batterhead_dsp::hit::SAMPLE_RATES_HZ;
-use batterhead_dsp::kit::{Control, Kit, Pad, Preset, Sound, factory};
+use batterhead_dsp::kit::{Kit, Pad, Preset, Sound, factory};
 use batterhead_dsp::model::Model;
 use batterhead_offline::files;
-use batterhead_offline::wav::{Depth, Format};
-use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// The rate of anything that has none of its own.
 pub const USUAL_RATE_HZ: u32 = 48_000;
-
-/// Where and how audio is written.
-#[derive(Args)]
-pub struct Output {
-    /// The WAV file to write
-    #[arg(short = 'o', long = "output", value_name = "OUT.wav")]
-    pub path: PathBuf,
-    /// Sample rate, from 8000 to 384000 [default: 48000, or in `hit` a drum's own]
-    #[arg(long, value_name = "HZ", value_parser = parse_rate)]
-    rate: Option<u32>,
-    /// Bits a sample; 32 is floating point
-    #[arg(long, default_value = "32")]
-    bits: Bits,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Bits {
-    #[value(name = "16")]
-    Sixteen,
-    #[value(name = "24")]
-    TwentyFour,
-    #[value(name = "32")]
-    ThirtyTwo,
-}
-
-impl Output {
-    /// The format that was asked for, at `own_rate_hz` if no rate was.
-    pub fn format(&self, own_rate_hz: u32) -> Format {
-        let depth = match self.bits {
-            Bits::Sixteen => Depth::Int16,
-            Bits::TwentyFour => Depth::Int24,
-            Bits::ThirtyTwo => Depth::Float32,
-        };
-        Format {
-            sample_rate_hz: self.rate.unwrap_or(own_rate_hz),
-            depth,
-        }
-    }
-
-    /// Refuses to write over a file that the command reads.
-    pub fn spare(&self, input: &Path) -> Result<()> {
-        if input.is_file() {
-            files::keep_apart(&self.path, input, "an input")?;
-        }
-        Ok(())
-    }
-}
-
-fn parse_rate(text: &str) -> Result<u32, String> {
-    let rate = text
-        .parse()
-        .ok()
-        .filter(|hz: &f64| SAMPLE_RATES_HZ.contains(hz) && hz.fract() == 0.0);
-    let (lowest, highest) = SAMPLE_RATES_HZ.into_inner();
-    rate.map(|hz| hz as u32)
-        .ok_or_else(|| format!("a rate is a whole number from {lowest} to {highest} Hz"))
-}
-
-/// One `--set NAME=VALUE`.
-#[derive(Clone)]
-pub struct Assignment {
-    pub name: String,
-    pub value: String,
-}
-
-impl FromStr for Assignment {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, value) = text
-            .split_once('=')
-            .ok_or("it needs an \"=\", as in decay=0.7")?;
-        Ok(Self {
-            name: name.trim().to_owned(),
-            value: value.to_owned(),
-        })
-    }
-}
-
-impl Assignment {
-    fn context(&self) -> String {
-        format!("--set {}", self.name)
-    }
-}
-
-/// Turns a sound's knobs.
-pub fn set_knobs(sound: &mut Sound, assignments: &[Assignment]) -> Result<()> {
-    for assignment in assignments {
-        let index = sound
-            .model()
-            .knob_named(&assignment.name)
-            .context("--set")?;
-        let knob = &sound.model().knobs()[index];
-        sound.knobs[index] = knob
-            .parse(&assignment.value)
-            .and_then(|value| knob.check(value))
-            .with_context(|| assignment.context())?;
-    }
-    Ok(())
-}
-
-/// Moves a kit's host controls.
-pub fn set_controls(kit: &mut Kit, assignments: &[Assignment]) -> Result<()> {
-    for assignment in assignments {
-        let wanted = assignment.name.to_lowercase().replace([' ', '-'], "_");
-        let Some(control) = Control::all().find(|control| control.id() == wanted) else {
-            bail!(
-                "--set: {:?} is not a control, such as master, kit_tune or pad_3_decay",
-                assignment.name
-            );
-        };
-        let knob = kit.knob(control).with_context(|| {
-            format!(
-                "{}: that pad's model has no such knob",
-                assignment.context()
-            )
-        })?;
-        let value = knob
-            .parse(&assignment.value)
-            .and_then(|value| knob.check(value))
-            .with_context(|| assignment.context())?;
-        kit.set_value(control, value);
-    }
-    Ok(())
-}
 
 /// A factory kit or a model by its name, or else the file at that path. A file with such a name is
 /// reached as `./NAME`.

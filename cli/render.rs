@@ -11,7 +11,9 @@ use batterhead_offline::render::{Export, Outcome, Survey};
 use batterhead_offline::song::Song;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::options::{self, Assignment, Output, USUAL_RATE_HZ};
+use crate::assignment::{self, Assignment};
+use crate::options::{self, USUAL_RATE_HZ};
+use crate::output::Output;
 
 /// Work that is over sooner than this needs no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(300);
@@ -73,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .chain([&arguments.kit])
         .try_for_each(|input| arguments.output.spare(input))?;
     let mut kit = options::find_kit(&arguments.kit)?;
-    options::set_controls(&mut kit, &arguments.set)?;
+    assignment::set_controls(&mut kit, &arguments.set)?;
     let song = arguments
         .song
         .as_deref()

@@ -1,12 +1,25 @@
-//! Building `Batterhead.clap` and `Batterhead.vst3`.
+//! Building the products: `Batterhead.clap`, `Batterhead.vst3` and the command line.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 /// The package that `bundler.toml` names the bundles of.
-const PACKAGE: &str = "batterhead-plugin";
+const PLUGIN: &str = "batterhead-plugin";
+
+const COMMAND_LINE: &str = "batterhead";
+
+/// What is shipped. Cargo is always given both, so that it compiles what they share only once.
+pub const PACKAGES: [&str; 2] = [PLUGIN, COMMAND_LINE];
+
+/// Which products a task needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Products {
+    Bundles,
+    All,
+}
 
 /// A plugin format.
 #[derive(Clone, Copy, Debug)]
@@ -27,16 +40,31 @@ impl Format {
     }
 }
 
-/// Builds both bundles for release, and returns the folder that holds them.
-pub fn build(target: &Path) -> Result<PathBuf> {
-    let arguments = ["--release".to_owned()];
-    nice_plug_xtask::build(&[PACKAGE.to_owned()], &arguments)?;
+/// The command line in a folder.
+pub fn command_line_in(folder: &Path) -> PathBuf {
+    folder.join(format!("{COMMAND_LINE}{EXE_SUFFIX}"))
+}
+
+/// Builds products for release, and returns the folder that holds them.
+pub fn build(target: &Path, products: Products) -> Result<PathBuf> {
+    let mut arguments = vec!["--release".to_owned()];
+    if products == Products::Bundles {
+        arguments.push("--lib".to_owned());
+    }
+    nice_plug_xtask::build(&PACKAGES.map(str::to_owned), &arguments)?;
     let folder = target.join("bundled");
     // The bundler adds to what is there, so files of an earlier build would ship.
     for format in Format::ALL {
         remove(&format.bundle_in(&folder))?;
     }
-    nice_plug_xtask::bundle(target, PACKAGE, &arguments, false)?;
+    nice_plug_xtask::bundle(target, PLUGIN, &arguments, false)?;
+    remove(&command_line_in(&folder))?;
+    if products == Products::All {
+        fs::copy(
+            command_line_in(&target.join("release")),
+            command_line_in(&folder),
+        )?;
+    }
     Ok(folder)
 }
 

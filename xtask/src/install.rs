@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::bundle::{self, Format};
+use crate::tools;
 
 /// Where hosts look for one user's plugins.
 pub struct PluginFolders {
@@ -81,15 +82,12 @@ fn replace(format: Format, source: &Path, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     let staging = tempfile::tempdir_in(folder)?;
     let (new, old) = (staging.path().join("new"), staging.path().join("old"));
-    let failures = copy_dir::copy_dir(format.bundle_in(source), &new)?;
-    if let Some(failure) = failures.into_iter().next() {
-        return Err(failure.into());
-    }
+    tools::copy(&format.bundle_in(source), &new)?;
     let installed = format.bundle_in(folder);
     if installed.symlink_metadata().is_ok() {
-        fs::rename(&installed, old)?;
+        fs::rename(&installed, &old)?;
     }
-    Ok(fs::rename(new, installed)?)
+    Ok(fs::rename(new, &installed).inspect_err(|_| _ = fs::rename(old, &installed))?)
 }
 
 #[cfg(test)]

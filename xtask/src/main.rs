@@ -1,7 +1,8 @@
-//! Build, demo, install and host-check tasks.
+//! Tasks that build, play, install, pack and check the products.
 
 mod bundle;
 mod demo;
+mod dist;
 mod hosts;
 mod install;
 mod song;
@@ -13,8 +14,9 @@ use std::env;
 use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{Args, Parser};
 
+use bundle::Products;
 use hosts::Host;
 use install::PluginFolders;
 
@@ -30,15 +32,21 @@ enum Task {
     Install,
     /// Remove both bundles from your plugin folders
     Uninstall,
+    /// Pack both bundles, the command line, the manual and the licences in target/dist
+    Dist,
     /// Run the bundles in other people's hosts, under a scratch home folder (Linux)
     CheckHosts {
         /// The hosts to use [default: all]
         hosts: Vec<Host>,
+        #[command(flatten)]
+        subject: Subject,
     },
     /// Check that the command line and the CLAP give the same samples for a MIDI file, unclipped
     CheckSong {
         /// A drum performance
         song: PathBuf,
+        #[command(flatten)]
+        subject: Subject,
     },
     /// Remake the pictures of the editor under docs/ (Linux)
     Screenshots,
@@ -47,29 +55,52 @@ enum Task {
     Window { job: window::Job, clap: PathBuf },
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
-        Task::Demo => demo::run(&build()?),
-        Task::Bundle => build().map(drop),
-        Task::Install => PluginFolders::of_user()?.install(&build()?),
-        Task::Uninstall => PluginFolders::of_user()?.uninstall(),
-        Task::CheckHosts { hosts } => hosts::check(&build()?, &hosts),
-        Task::Screenshots => {
-            let clap = bundle::Format::Clap.bundle_in(&build()?);
-            window::run_unseen(window::Job::Screenshots, &clap)
-        }
-        Task::Window { job, clap } => window::run(job, &clap),
-        Task::CheckSong { song } => {
-            let song = path::absolute(song)?;
-            song::check(&song, &build()?)
-        }
+/// What a check runs on.
+#[derive(Args)]
+struct Subject {
+    /// An unpacked archive to check, in place of a fresh build
+    #[arg(long, value_name = "FOLDER")]
+    unpacked: Option<PathBuf>,
+}
+
+impl Subject {
+    fn folder(self, products: Products) -> Result<PathBuf> {
+        self.unpacked
+            .map_or_else(|| build(products), |folder| Ok(path::absolute(folder)?))
     }
 }
 
-/// Moves to the workspace's root, builds the bundles, and returns the folder that holds them.
-fn build() -> Result<PathBuf> {
+fn main() -> Result<()> {
+    let bundles = || build(Products::Bundles);
+    match Task::parse() {
+        Task::Demo => demo::run(&bundles()?),
+        Task::Bundle => bundles().map(drop),
+        Task::Install => PluginFolders::of_user()?.install(&bundles()?),
+        Task::Uninstall => PluginFolders::of_user()?.uninstall(),
+        Task::Dist => dist::make(&build(Products::All)?, &enter_workspace()?),
+        Task::CheckHosts { hosts, subject } => {
+            hosts::check(&subject.folder(Products::Bundles)?, &hosts)
+        }
+        Task::CheckSong { song, subject } => {
+            let song = path::absolute(song)?;
+            song::check_file(&subject.folder(Products::All)?, &song)
+        }
+        Task::Screenshots => {
+            let clap = bundle::Format::Clap.bundle_in(&bundles()?);
+            window::run_unseen(window::Job::Screenshots, &clap)
+        }
+        Task::Window { job, clap } => window::run(job, &clap),
+    }
+}
+
+fn build(products: Products) -> Result<PathBuf> {
+    bundle::build(&enter_workspace()?, products)
+}
+
+/// Moves to the workspace's root, and returns its target folder.
+fn enter_workspace() -> Result<PathBuf> {
     let workspace = cargo_metadata::MetadataCommand::new().no_deps().exec();
     let workspace = workspace.context("cannot find the workspace")?;
     env::set_current_dir(&workspace.workspace_root)?;
-    bundle::build(workspace.target_directory.as_std_path())
+    Ok(workspace.target_directory.into())
 }

@@ -5,12 +5,12 @@ use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use batterhead_dsp::engine::{CEILING_KNEE, Settings};
-use batterhead_dsp::kit::factory;
+use batterhead_dsp::kit::factory::{self, FactoryKit};
 use batterhead_host::{Library, State, Variant, score};
 use batterhead_measure::level::peak;
 use batterhead_offline::song::Song;
 
-use crate::bundle::Format;
+use crate::bundle::{self, Format};
 use crate::sound::{self, RATE_HZ, TAIL_FRAMES};
 use crate::tools;
 
@@ -18,20 +18,28 @@ use crate::tools;
 const BLOCK_SIZES: [usize; 4] = [1, 37, 64, 4096];
 
 /// Plays a MIDI file on every factory kit.
-pub fn check(file: &Path, bundles: &Path) -> Result<()> {
-    let song = Song::load(file)?;
+pub fn check_file(products: &Path, file: &Path) -> Result<()> {
+    check(products, Some(file), factory::KITS)
+}
+
+/// Plays the built-in groove on the default kit.
+pub fn check_groove(products: &Path) -> Result<()> {
+    check(products, None, &factory::KITS[..1])
+}
+
+fn check(products: &Path, file: Option<&Path>, kits: &[FactoryKit]) -> Result<()> {
+    let song = file.map_or_else(|| Ok(Song::groove()), Song::load)?;
     let events = score(&song, RATE_HZ);
     let frames = events.last().map_or(0, |last| last.frame) + TAIL_FRAMES;
     let settings = Settings {
         channel: song.usual_channel(),
         ..Settings::default()
     };
-    let library = Library::load(&Format::Clap.bundle_in(bundles))?;
+    let library = Library::load(&Format::Clap.bundle_in(products))?;
     let mut plugin = library.instantiate(Variant::Stereo)?;
 
-    tools::run(&mut command_line("build"))?;
-    for kit in factory::KITS {
-        let (name, rendered) = (kit.name, render(file, kit.name)?);
+    for kit in kits {
+        let (name, rendered) = (kit.name, render(products, file, kit.name)?);
         let peak = peak(&rendered);
         ensure!(
             peak <= CEILING_KNEE,
@@ -53,17 +61,11 @@ pub fn check(file: &Path, bundles: &Path) -> Result<()> {
     Ok(())
 }
 
-fn render(song: &Path, kit: &str) -> Result<Vec<f32>> {
+fn render(products: &Path, song: Option<&Path>, kit: &str) -> Result<Vec<f32>> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("song.wav");
-    let mut command = command_line("run");
-    command.args(["--", "render", "--kit", kit, "-o"]);
-    tools::run_quietly(command.arg(&file).arg(song))?;
+    let mut command = Command::new(bundle::command_line_in(products));
+    command.args(["render", "--kit", kit, "-o"]);
+    tools::run_quietly(command.arg(&file).args(song))?;
     sound::read(&file)
-}
-
-fn command_line(cargo_verb: &str) -> Command {
-    let mut command = tools::cargo();
-    command.args([cargo_verb, "--release", "--package", "batterhead"]);
-    command
 }

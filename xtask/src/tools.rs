@@ -1,6 +1,7 @@
-//! Running other programs.
+//! Running other programs, and copying files.
 
 use std::env;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,19 +18,27 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Runs a talkative program to its end, and shows what it said only if it fails.
-pub fn run_quietly(command: &mut Command) -> Result<()> {
+/// Runs a talkative program to its end, and returns its standard output. What it said is shown
+/// only if it fails.
+pub fn run_quietly(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| cannot_start(command))?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let [printed, warned] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     ensure!(
         output.status.success(),
-        "{command:?} failed: {}\n{said}",
+        "{command:?} failed: {}\n{printed}{warned}",
         output.status
     );
-    Ok(())
+    Ok(printed.into_owned())
+}
+
+/// Copies a file, or a folder and all that is in it, to a path that is free.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let copied = copy_dir::copy_dir(from, to);
+    let copied = copied.and_then(|failures| failures.into_iter().next().map_or(Ok(()), Err));
+    copied.with_context(|| format!("cannot copy {}", from.display()))
 }
 
 fn cannot_start(command: &Command) -> String {
     let program = command.get_program().display();
-    format!("cannot start {program}; docs/hosts.md lists what the checks need")
+    format!("cannot start {program}; docs/testing.md lists what the checks need")
 }

@@ -70,7 +70,8 @@ fn scan(studio: &Studio<'_>) -> Result<()> {
         scanner
             .env("LD_LIBRARY_PATH", LIBRARY_FOLDER)
             .arg(studio.vst3),
-    )
+    )?;
+    Ok(())
 }
 
 fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
@@ -100,7 +101,8 @@ fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
 
     let mut lua = studio.command("ardour7-lua");
     lua.arg("session.lua").arg(studio.home.join("session"));
-    tools::run_quietly(lua.args([RATE_HZ.to_string(), KNOB.name(), KNOB_POSITION.to_string()]))
+    tools::run_quietly(lua.args([RATE_HZ.to_string(), KNOB.name(), KNOB_POSITION.to_string()]))?;
+    Ok(())
 }
 
 /// Gives a session the range that an export covers, which Ardour's Lua has no call for.
