@@ -101,7 +101,7 @@ fn open_and_close(library: &Library, desktop: &Desktop, kit: &Kit) -> Result<()>
         for seat in &mut seats {
             seat.open()?;
             seat.wait_for("a window", |seat| Ok(seat.shown_size()?.is_some()))?;
-            seat.play([Action::Midi([0x99, 38, 100]).at(0)])?;
+            seat.play([Action::note(38, 100).at(0)])?;
         }
         // Now the older closes first, and now the newer.
         for which in [round % 2, 1 - round % 2] {

@@ -19,8 +19,8 @@ use crate::tools;
 /// Room for the editor at 200 %, in pixels.
 pub const SCREEN: [u16; 2] = [2560, 1600];
 
-/// Software rendering on a busy machine can take this long to show anything.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// A match, under software rendering on a busy machine, can take this long to show.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A window that has not changed for this long has come to rest.
 const STILLNESS: Duration = Duration::from_millis(1500);
@@ -145,7 +145,7 @@ impl Seat<'_> {
     /// Plays a key, and returns the editor's picture this long after it has woken up.
     pub fn strike(&mut self, key: u8, then: Duration) -> Result<Picture> {
         let at_rest = self.settle()?;
-        self.play([Action::Midi([0x99, key, 127]).at(0)])?;
+        self.play([Action::note(key, 127).at(0)])?;
         self.wait_for("a note to light its pad", |seat| {
             Ok(seat.picture()? != at_rest)
         })?;

@@ -26,6 +26,9 @@ pub enum Job {
 pub fn run_unseen(job: Job, clap: &Path) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the editor is driven on Linux");
     let home = tempfile::tempdir()?;
+    if let Job::Screenshots = job {
+        screenshots::furnish(home.path())?;
+    }
     let name = job.to_possible_value().context("every job has a name")?;
     let [width, height] = desktop::SCREEN;
     let mut command = Command::new("xvfb-run");

@@ -1,21 +1,31 @@
 //! The pictures of the README and the manual.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::BufWriter;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Control, Kit, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
+use batterhead_dsp::physical::TimedHit;
 use batterhead_host::Library;
+use batterhead_offline::wav::{self, Depth, Format};
 
 use super::desktop::{Desktop, Picture, Place};
+use crate::sound::RATE_HZ;
 
 /// Sharp on a dense screen, at a file size that a README can afford.
 const ZOOM: f32 = 1.5;
 
 const GROOVE: Place = [1144, 26];
+const MATCH_BUTTON: Place = [446, 117];
+const FIRST_FILE: Place = [500, 222];
+
+/// The factory drum whose hit stands in for a recording.
+const RECORDED_DRUM: &str = "Floor Tom 16";
 
 /// The time after a hit at which the head is in full swing.
 const SWING: Duration = Duration::from_millis(120);
@@ -24,7 +34,8 @@ const SWING: Duration = Duration::from_millis(120);
 #[derive(Clone, Copy)]
 enum Tab {
     Expert = 1,
-    Mixer = 3,
+    Match,
+    Mixer,
     Notes,
     Macros,
     Browser,
@@ -34,6 +45,32 @@ impl Tab {
     fn place(self) -> Place {
         [417 + 119 * self as u32, 68]
     }
+}
+
+/// Puts a hit for the Match page where the editor looks first, under a new home folder.
+pub fn furnish(home: &Path) -> Result<()> {
+    let drum = factory::drums()
+        .into_iter()
+        .find(|pad| pad.name == RECORDED_DRUM);
+    let sound = drum
+        .and_then(|pad| pad.sound)
+        .context("a factory drum is missing")?;
+    let hit = TimedHit {
+        sample: 0,
+        velocity: 1.0,
+    };
+    let samples = bare::render(&sound, RATE_HZ, &[hit], None)?;
+    let folder = home.join("Batterhead");
+    fs::create_dir(&folder)?;
+    let format = Format {
+        sample_rate_hz: RATE_HZ as u32,
+        depth: Depth::Float32,
+    };
+    Ok(wav::write_mono(
+        &folder.join("floor tom.wav"),
+        format,
+        &samples,
+    )?)
 }
 
 pub fn run(library: &Library, desktop: &Desktop) -> Result<()> {
@@ -74,6 +111,18 @@ pub fn run(library: &Library, desktop: &Desktop) -> Result<()> {
     seat.click(GROOVE, ZOOM)?;
     seat.play_for(Duration::from_secs(3))?;
     save("mixer", &seat.picture()?)?;
+    seat.click_and_settle(GROOVE, ZOOM)?;
+
+    seat.click_and_settle(place_of_pad(tom), ZOOM)?;
+    seat.click_and_settle(Tab::Match.place(), ZOOM)?;
+    seat.click_and_settle(MATCH_BUTTON, ZOOM)?;
+    let unmatched = seat.instance.save()?;
+    seat.click(FIRST_FILE, ZOOM)?;
+    seat.wait_for("the match", |seat| {
+        seat.play_for(Duration::from_secs(1))?;
+        Ok(seat.instance.save()? != unmatched)
+    })?;
+    save("match", &seat.settle()?)?;
     seat.leave()
 }
 
