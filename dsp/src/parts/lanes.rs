@@ -50,10 +50,8 @@ impl Lanes {
             let power = power.clamp(-126.0, 126.0);
             let whole = nearest(power);
             let x = (power - whole) * std::f32::consts::LN_2;
-            let series = [6.0, 5.0, 4.0, 3.0, 2.0, 1.0]
-                .into_iter()
-                .fold(1.0, |sum, term: f32| 1.0 + sum * x * term.recip());
-            series * f32::from_bits((whole + ROUNDER).to_bits().wrapping_add(127) << 23)
+let series = 1.0 + x * quintic(x, [1.0, 2.0, 6.0, 24.0, 120.0, 720.0]);
+series * f32::from_bits((whole + ROUNDER).to_bits().wrapping_add(127) << 23)
         })
     }
 
@@ -85,9 +83,16 @@ fn nearest(value: f32) -> f32 {
 
 #[inline(always)]
 fn sinc_of_square(square: f32) -> f32 {
-    [110.0, 72.0, 42.0, 20.0, 6.0]
-        .into_iter()
-        .fold(1.0, |sum, term: f32| 1.0 - sum * square * term.recip())
+    quintic(square, [1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0])
+}
+
+/// The sum of `x`'s powers from 0 to 5, each over its divisor. Estrin's order has half the latency
+/// of Horner's, and latency is what tuning a bank waits on.
+#[inline(always)]
+fn quintic(x: f32, divisors: [f32; 6]) -> f32 {
+    let pair = |at: usize| divisors[at].recip() + x * divisors[at + 1].recip();
+    let square = x * x;
+    pair(0) + (square * pair(2) + square * square * pair(4))
 }
 
 /// The vector with its halves exchanged.

@@ -17,9 +17,11 @@ const MOST_WORK: f64 = 2.0;
 
 /// With the upper modes to excite, hardness spans this many times as many octaves: felt to wood.
 const WIDE_HARDENING: f64 = 3.0;
-/// The implicit force is found to this share of itself, or in this many tries.
-const FORCE_TOLERANCE: f64 = 1e-6;
-const MAX_TRIES: usize = 24;
+/// The implicit force is found once a step moves it by this share of itself, or in this many tries.
+const FORCE_TOLERANCE: f64 = 1e-5;
+const MAX_TRIES: usize = 48;
+/// Below this share of the compression, a squeeze is too small to divide by.
+const LEAST_SQUEEZE: f64 = 1e-6;
 /// How many times its window a stick may stay, if it is still pressing on upper modes.
 const MOST_WINDOWS: usize = 8;
 
@@ -113,10 +115,11 @@ impl Tip {
         if compression_m <= 0.0 {
             return 0.0;
         }
-        // A spherical tip is the usual one, and a root is far quicker than a power.
+        // These two are the usual tips, and a root is far quicker than a power.
         self.stiffness
             * match self.exponent {
                 1.5 => compression_m * compression_m.sqrt(),
+2.5 => compression_m * compression_m * compression_m.sqrt(),
                 other => compression_m.powf(other),
             }
     }
@@ -127,36 +130,34 @@ impl Tip {
     }
 
     /// The force whose work over the sample is the tip's change in energy, given that it shortens
-    /// the free squeeze by `compliance` times itself. Found by the Illinois method.
-    fn implicit_force_n(&self, compression_m: f64, free_squeeze_m: f64, compliance: f64) -> f64 {
-        let energy_j = |depth_m: f64| self.elastic_n(depth_m) * depth_m / (self.exponent + 1.0);
-        let before_j = energy_j(compression_m);
-        let excess = |force_n: f64| {
-            let squeeze_m = free_squeeze_m - compliance * force_n;
-            let mean_n = if squeeze_m.abs() > FORCE_TOLERANCE * compression_m.abs() {
-                (energy_j(compression_m + squeeze_m) - before_j) / squeeze_m
-            } else {
-                self.elastic_n(compression_m)
-            };
-            force_n - mean_n * self.hysteresis(squeeze_m / self.sample_seconds)
-        };
-        let (mut old, mut old_excess) = (0.0, excess(0.0));
-        let mut new = -old_excess;
-        let mut new_excess = excess(new);
+    /// the free squeeze by `compliance` times itself. The equation is concave, so Newton's method
+    /// closes on the root from below after its first step from `force_n`.
+    fn implicit_force_n(&self, compression_m: f64, free_squeeze_m: f64, compliance: f64, mut force_n: f64) -> f64 {
+        let energy_share = (self.exponent + 1.0).recip();
+        let before_n = self.elastic_n(compression_m);
+        let before_j = before_n * compression_m * energy_share;
+        let per_second = self.sample_seconds.recip();
         for _ in 0..MAX_TRIES {
-            if new_excess.abs() <= FORCE_TOLERANCE * new || new_excess == old_excess {
+            let squeeze_m = free_squeeze_m - compliance * force_n;
+            let (mean_n, mean_n_per_m) = if squeeze_m.abs() > LEAST_SQUEEZE * compression_m.abs() {
+                let (depth_m, per_m) = (compression_m + squeeze_m, squeeze_m.recip());
+                let after_n = self.elastic_n(depth_m);
+                let mean_n = (after_n * depth_m * energy_share - before_j) * per_m;
+                (mean_n, (after_n - mean_n) * per_m)
+            } else {
+                let secant_n_per_m = before_n / compression_m.max(f64::MIN_POSITIVE);
+                (before_n, self.exponent * secant_n_per_m / 2.0)
+            };
+            let hysteresis = self.hysteresis(squeeze_m * per_second);
+            let viscous_n_per_m = if hysteresis > 0.0 { mean_n * self.hysteresis_s_per_m * per_second } else { 0.0 };
+            let slope = 1.0 + compliance * (mean_n_per_m * hysteresis + viscous_n_per_m);
+            let step_n = (mean_n * hysteresis - force_n) / slope;
+            force_n = (force_n + step_n).max(0.0);
+            if step_n.abs() <= FORCE_TOLERANCE * force_n {
                 break;
             }
-            let next = new - new_excess * (new - old) / (new_excess - old_excess);
-            let next_excess = excess(next);
-            if (next_excess < 0.0) == (new_excess < 0.0) {
-                old_excess /= 2.0;
-            } else {
-                (old, old_excess) = (new, new_excess);
-            }
-            (new, new_excess) = (next, next_excess);
         }
-        new.max(0.0)
+        force_n
     }
 }
 
@@ -224,7 +225,7 @@ impl Stick {
         );
         let touches = compression_m.max(compression_m + squeeze_m) > 0.0;
         let force_n = if touches {
-            tip.implicit_force_n(compression_m, squeeze_m, compliance_m_per_n)
+            tip.implicit_force_n(compression_m, squeeze_m, compliance_m_per_n, self.last_force_n)
         } else {
             0.0
         };

@@ -9,7 +9,7 @@ pub use diagnostics::{Diagnostics, HeadDiagnostics};
 pub use midpoint::MAX_SOLVES;
 pub use response::{FrequencyResponse, HeadResponse};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use self::midpoint::Midpoint;
 use self::propagator::Propagator;
@@ -148,7 +148,7 @@ impl ExactDrum {
             let batter = tables.modes(Side::Batter).iter();
             Scheme::Propagation(batter.map(|mode| Propagator::new(mode, rate_hz)).collect())
         };
-        let mut overtones = Overtones::new(Level::baseline());
+        let mut overtones = Overtones::new(Level::new());
         overtones.tune(&document, &tables);
         let mut drum = Self {
             scheme,
@@ -159,7 +159,7 @@ impl ExactDrum {
             mallet: Mallet::new(
                 &document,
                 tables.inverse_head_mass_per_kg(),
-                overtones.head().compliance(),
+                overtones.compliance_m_per_n(),
             ),
             overtones,
             contact: Contact::new(rate_hz),
@@ -214,8 +214,9 @@ impl ExactDrum {
 
     /// Advances one sample.
     pub fn tick(&mut self) -> Diagnostics {
-        let head = self.under_the_stick();
-        let force_n = self.contact.next_force_n(&self.mallet, head);
+        let force_n = if self.contact.is_pending() {
+let head = self.under_the_stick();
+        self.contact.next_force_n(&self.mallet, head) } else { 0.0 };
         let before = Side::BOTH.map(|side| self.system.volume_velocity(&self.state, side));
         let swept_before = self.system.swept_velocity(&self.state);
         let mut solves = 0;
@@ -244,10 +245,8 @@ impl ExactDrum {
         if self.overtones.is_present() {
             let far = (self.system.swept_velocity(&self.state) - swept_before)
                 * self.system.document.sample_rate_hz;
-            let mut added = [
-                dispatch!(Level::baseline(), simd => self.overtones.head().push(simd, force_n as f32).0),
-            ];
-            let drive = Drive {
+            let mut added = [0.0];
+let drive = Drive {
                 forces_n: Some(&[force_n as f32]),
                 far: &[far as f32],
                 rise_n_per_m: out.batter.tension_increase_n_per_m as f32,
@@ -305,7 +304,7 @@ impl ExactDrum {
     }
 
     fn under_the_stick(&mut self) -> Surface {
-        let upper = dispatch!(Level::baseline(), simd => self.overtones.head().point(simd));
+        let upper = self.overtones.forecast(1).point();
         let mut surface = Surface {
             upper,
             ..Surface::default()

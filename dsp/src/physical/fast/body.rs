@@ -5,7 +5,7 @@
 //! the middle of it goes back and lands on its own sample, and a chunk that gains energy is
 //! computed again more carefully.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::integrator::{Integrator, Method};
 use super::interpolate::{AHEAD, BEHIND, CHUNK, MAX_STRIDE, Track};
@@ -16,8 +16,8 @@ use crate::physical::document::Document;
 use crate::physical::overtones::{Drive, Overtones};
 use crate::physical::tables::Tables;
 
-/// The samples in a chunk of steps at the host's rate.
-const SHORT_CHUNK: usize = 32;
+/// The samples in a chunk of steps at the host's rate: as many as the upper modes can foresee.
+const SHORT_CHUNK: usize = crate::parts::chunk::CHUNK;
 /// The low modes stop at this share of a hit's peak energy: −100 dB.
 const SILENT: f32 = 1e-10;
 /// The energy is only estimated, so it may exceed what the drum was given by this factor.
@@ -144,7 +144,7 @@ impl Body {
     pub fn retune(&mut self, document: &Document, tables: &Tables) {
         self.low.retune(document, tables);
         self.overtones.tune(document, tables);
-        let compliance = self.overtones.head().compliance();
+        let compliance = self.overtones.compliance_m_per_n();
         self.mallet = Some(Mallet::new(
             document,
             tables.inverse_head_mass_per_kg(),
@@ -163,7 +163,7 @@ impl Body {
         self.low.wake();
         self.overtones.strike(velocity, seed);
         let mut head = self.low.surface(self.sample_rate_hz);
-        head.upper = dispatch!(self.level, simd => self.overtones.head().point(simd));
+        head.upper = self.overtones.forecast(1).point();
         self.contact.strike(mallet, velocity, head);
         (self.longest_stride, self.free_samples) = (MAX_STRIDE, 0);
         (self.peak_energy_j, self.moving) = (self.energy_j, true);
@@ -276,11 +276,8 @@ impl Body {
             return;
         }
         let mixed = &mut self.mixed[..samples];
-        for (mixed, near) in mixed.iter_mut().zip(self.near.samples()) {
-            // While a stick acts, the kernel leaves the upper modes' sound here.
-            *mixed = if self.struck { *mixed + near } else { *near };
-        }
-        let forces_n = self.struck.then_some(&self.forces_n[..]);
+        mixed.copy_from_slice(&self.near.samples()[..samples]);
+let forces_n = self.struck.then_some(&self.forces_n[..]);
         self.overtones.add_to(
             mixed,
             Drive {
@@ -308,9 +305,9 @@ impl Body {
                 contact: &mut self.contact,
                 mallet,
                 sample_rate_hz: self.sample_rate_hz,
-                upper: self.overtones.head(),
+                upper: self.overtones.forecast(radiated.len()),
                 forces_n: &mut self.forces_n,
-                upper_sound: &mut self.mixed,
+                
             });
         self.low.run(sticks, radiated)
     }

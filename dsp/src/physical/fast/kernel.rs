@@ -8,7 +8,7 @@ use super::motion::Motion;
 use super::oscillator::Swing;
 use super::settle::{Guess, Settler, Start};
 use crate::parts::lanes::{Lanes, swapped};
-use crate::parts::resonators::{Point, Resonators};
+use crate::parts::resonators::{Forecast, Point};
 use crate::physical::contact::{Contact, Mallet};
 use crate::physical::stick::Surface;
 
@@ -60,10 +60,9 @@ pub struct Sticks<'a> {
     pub mallet: &'a Mallet,
     pub sample_rate_hz: f64,
     /// The head's upper modes, which the sticks push too.
-    pub upper: &'a mut Resonators,
-    /// These receive each sample's force, and the upper modes' sound.
-    pub forces_n: &'a mut [f32],
-    pub upper_sound: &'a mut [f32],
+    pub upper: Forecast<'a>,
+/// Receives each sample's force.
+pub forces_n: &'a mut [f32],
 }
 
 /// What the next step needs to know of one head, gathered while its rows are in registers.
@@ -262,10 +261,6 @@ pub fn run<S: Simd, const SETTLED: bool>(
         .as_ref()
         .map(|sticks| near.surface(sticks.sample_rate_hz))
         .unwrap_or_default();
-    let mut upper = sticks
-        .as_ref()
-        .map(|sticks| sticks.upper.point(simd))
-        .unwrap_or_default();
     let mut total_rise = 0.0;
 
     for (index, radiated) in radiated.iter_mut().enumerate() {
@@ -273,15 +268,12 @@ pub fn run<S: Simd, const SETTLED: bool>(
         if let Some(sticks) = &mut sticks {
             stick_n = sticks
                 .contact
-                .next_force_n(sticks.mallet, Surface { upper, ..surface })
+                .next_force_n(sticks.mallet, Surface { upper: sticks.upper.point(), ..surface })
                 as f32;
             sticks.forces_n[index] = stick_n;
-            (sticks.upper_sound[index], upper) = match sticks.upper.is_ringing() {
-                true => sticks.upper.push(simd, stick_n),
-                false => Default::default(),
-            };
-        }
-        let air_held = air.poles.held(air_position, air_step);
+            sticks.upper.push(stick_n);
+}
+let air_held = air.poles.held(air_position, air_step);
         let mut loads = [Loads {
             slack: zero,
             suction: [zero; 2],

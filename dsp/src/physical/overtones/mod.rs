@@ -10,7 +10,7 @@ use self::wires::Wires;
 use super::document::Document;
 use super::tables::Tables;
 use crate::parts::chunk::{CHUNK, Chunk};
-use crate::parts::resonators::Resonators;
+use crate::parts::resonators::{Forecast, Resonators};
 
 /// A group of modes stops at this share of the peak power since the hit: −80 dB.
 const SILENT: f32 = 1e-8;
@@ -30,8 +30,7 @@ enum Bank {
 /// What the low modes did during some samples.
 #[derive(Clone, Copy)]
 pub struct Drive<'a> {
-    /// The stick's force, if one was acting. The head's bank has then been pushed already, and its
-    /// output is in the samples that are added to.
+    /// The stick's force, if one was acting.
     pub forces_n: Option<&'a [f32]>,
     /// The resonant head's volume acceleration.
     pub far: &'a [f32],
@@ -105,12 +104,13 @@ impl Overtones {
         self.banks.iter().any(Resonators::is_ringing)
     }
 
-    /// The batter head's upper modes, which the stick feels.
-    pub fn head(&mut self) -> &mut Resonators {
-        &mut self.banks[Bank::Head as usize]
-    }
+    /// How far the batter head's upper modes yield to a sample of force.
+pub fn compliance_m_per_n(&self) -> f32 { self.banks[Bank::Head as usize].compliance() }
 
-    pub fn silence(&mut self) {
+/// How they will move under the stick, for up to a chunk.
+pub fn forecast(&mut self, samples: usize) -> Forecast<'_> { self.banks[Bank::Head as usize].forecast(self.level, samples) }
+
+pub fn silence(&mut self) {
         self.banks.iter_mut().for_each(Resonators::silence);
         self.state.wires.rest();
         self.state.knock_n = 0.0;
@@ -157,15 +157,17 @@ impl Overtones {
             let samples = out.len();
             let mut forces = [None; 4];
             let knock_n = std::mem::take(&mut self.state.knock_n);
-            if drive.forces_n.is_some() || knock_n > 0.0 {
-                let (mut shell, mut hoop) = (Chunk::SILENCE, Chunk::SILENCE);
-                if let Some(forces_n) = drive.forces_n {
-                    shell.0[..samples].copy_from_slice(&forces_n[index * CHUNK..][..samples]);
+            let stick_n = drive.forces_n.map(|forces_n| &forces_n[index * CHUNK..][..samples]);
+            if let Some(stick_n) = stick_n.filter(|it| it.iter().any(|&force_n| force_n != 0.0)) {
+                let mut stick = Chunk::SILENCE;
+                stick.0[..samples].copy_from_slice(stick_n);
+                forces[Bank::Head as usize] = Some(stick);
+                forces[Bank::Shell as usize] = Some(stick);
+            }
+            if knock_n > 0.0 {
+                for (bank, share) in [(Bank::Shell, HOOP_TO_SHELL), (Bank::Hoop, 1.0)] {
+                    forces[bank as usize].get_or_insert(Chunk::SILENCE).0[0] += share * knock_n;
                 }
-                shell.0[0] += HOOP_TO_SHELL * knock_n;
-                hoop.0[0] = knock_n;
-                (forces[Bank::Shell as usize], forces[Bank::Hoop as usize]) =
-                    (Some(shell), Some(hoop));
             }
             forces[Bank::Rattle as usize] = self.state.wires.rattle(simd, &far[..samples]);
             if forces[Bank::Rattle as usize].is_some() {
@@ -173,13 +175,8 @@ impl Overtones {
             }
 
             let mut sum = Chunk::SILENCE;
-            let unpushed = self
-                .banks
-                .iter_mut()
-                .zip(&forces)
-                .skip(usize::from(drive.forces_n.is_some()));
-            for (bank, force) in unpushed {
-                sum = sum + bank.ring(simd, force.as_ref(), samples);
+            for (bank, force) in self.banks.iter_mut().zip(&forces) {
+sum = sum + bank.ring(simd, force.as_ref(), samples);
             }
             let mut peak = 0.0_f32;
             for ((out, sum), far) in out.iter_mut().zip(sum.0).zip(far) {

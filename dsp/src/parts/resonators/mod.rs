@@ -4,14 +4,18 @@
 //! ring in groups whose state stays in registers for a whole chunk, and a group that has died costs
 //! nothing. Sort them so that those which die together are neighbours.
 
+mod forecast;
+mod scatter;
+
 use std::f32::consts::LOG2_E;
 use std::sync::LazyLock;
 
 use fearless_simd::{f32x8, prelude::*};
 
+pub use self::forecast::{Forecast, Point};
+pub use self::scatter::{scatter, spread};
 use super::chunk::{CHUNK, Chunk};
-use super::lanes::{LANES, Lanes};
-use super::noise::draw;
+use super::lanes::Lanes;
 
 /// Rows that ring together: as many as fit in the registers.
 pub const GROUP_ROWS: usize = 6;
@@ -66,19 +70,7 @@ impl Row {
         self.spring = leak * leak + self.radius * chord * chord;
     }
 
-    #[inline(always)]
-    fn free_step<S: Simd>(&self, simd: S, position: f32x8<S>, step: f32x8<S>) -> f32x8<S> {
-        (-self.spring.load(simd)).mul_add(position, self.kept.load(simd) * step)
     }
-}
-
-/// The struck point of a bank.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Point {
-    pub displacement: f32,
-    /// How far it will move during the next sample with no force.
-    pub travel: f32,
-}
 
 #[derive(Clone, Debug)]
 struct State {
@@ -107,14 +99,16 @@ pub struct Resonators {
     /// The groups with a mode that can be heard.
     tuned: u32,
     compliance: f32,
-    state: State,
+/// Worked out when a [`Forecast`] first needs it, and kept until the coefficients change.
+echo: Option<forecast::Echo>,
+state: State,
     saved: State,
 }
 
 impl Resonators {
     /// A silent bank of up to 32 groups, each of 48 modes.
     pub fn new(groups: usize) -> Self {
-        LazyLock::force(&SCATTER);
+        LazyLock::force(&scatter::SCATTER);
         let groups = groups.min(MOST_GROUPS);
         let at_rest = || State {
             swings: vec![Default::default(); groups],
@@ -124,8 +118,7 @@ impl Resonators {
         Self {
             rows: vec![Default::default(); groups],
             tuned: 0,
-            compliance: 0.0,
-            state: at_rest(),
+            compliance: 0.0, echo: None, state: at_rest(),
             saved: at_rest(),
         }
     }
@@ -136,7 +129,7 @@ impl Resonators {
 
     /// Starts to set new coefficients. Every row must then be given to [`Self::tune`].
     pub fn untune(&mut self) {
-        (self.tuned, self.compliance) = (0, 0.0);
+        (self.tuned, self.compliance, self.echo) = (0, 0.0, None);
     }
 
     /// Sets one row. A mode that rings keeps its energy.
@@ -241,8 +234,7 @@ impl Resonators {
     /// Adds `stiffening · give` of each mode's stiffness to it.
     #[inline(always)]
     pub fn bend(&mut self, stiffening: f32) {
-        if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening {
-            for row in self.rows.as_flattened_mut() {
+        if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening { self.echo = None; for row in self.rows.as_flattened_mut() {
                 row.bend(stiffening);
             }
         }
@@ -279,144 +271,40 @@ impl Resonators {
         let mut sums = [f32x8::splat(simd, 0.0); CHUNK];
         for group in groups_in(self.state.live) {
             let (rows, swings) = (&self.rows[group], &mut self.state.swings[group]);
-            match force {
-                Some(force) => {
-                    ring_group::<S, true>(simd, rows, swings, force, &mut sums[..samples])
-                }
-                None => ring_group::<S, false>(
-                    simd,
-                    rows,
-                    swings,
-                    &Chunk::SILENCE,
-                    &mut sums[..samples],
-                ),
-            }
+            let (sums, heard) = (&mut sums[..samples], |row: &Row| row.weight);
+            *swings = match force {
+                Some(force) => ring_group::<S, true>(simd, rows, swings, force, heard, sums),
+                None => ring_group::<S, false>(simd, rows, swings, &Chunk::SILENCE, heard, sums),
+            };
         }
-        Chunk::from_sums(&sums)
+Chunk::from_sums(&sums)
     }
 
-    /// The struck point now.
-    #[inline(always)]
-    pub fn point<S: Simd>(&self, simd: S) -> Point {
-        let mut sums = PointSums::new(simd);
-        for group in groups_in(self.state.live) {
-            for (row, swing) in self.rows[group].iter().zip(&self.state.swings[group]) {
-                sums.add(simd, row, swing.position.load(simd), swing.step.load(simd));
-            }
-        }
-        sums.point()
     }
 
-    /// One sample, under a force that depends on the struck point. Returns the sample, and the
-    /// point after it.
-    #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, force: f32) -> (f32, Point) {
-        let (mut heard, mut sums) = (f32x8::splat(simd, 0.0), PointSums::new(simd));
-        for group in groups_in(self.state.live) {
-            for (row, swing) in self.rows[group].iter().zip(&mut self.state.swings[group]) {
-                let position = swing.position.load(simd);
-                let step = row
-                    .gain
-                    .load(simd)
-                    .mul_add(force, row.free_step(simd, position, swing.step.load(simd)));
-                *swing = Swing {
-                    position: Lanes::of(position + step),
-                    step: Lanes::of(step),
-                };
-                heard = row.weight.load(simd).mul_add(step, heard);
-                sums.add(simd, row, position + step, step);
-            }
-        }
-        (heard.reduce_sum(), sums.point())
-    }
-}
-
-/// A position is half a sample ahead of the samples, so the point is half a step behind it.
-struct PointSums<S: Simd> {
-    displacement: f32x8<S>,
-    travel: f32x8<S>,
-}
-
-impl<S: Simd> PointSums<S> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self {
-            displacement: f32x8::splat(simd, 0.0),
-            travel: f32x8::splat(simd, 0.0),
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, simd: S, row: &Row, position: f32x8<S>, step: f32x8<S>) {
-        let strike = row.strike.load(simd);
-        self.displacement = strike.mul_add(step.mul_add(-0.5, position), self.displacement);
-        self.travel = strike.mul_add(step + row.free_step(simd, position, step), self.travel);
-    }
-
-    #[inline(always)]
-    fn point(&self) -> Point {
-        Point {
-            displacement: self.displacement.reduce_sum(),
-            travel: self.travel.reduce_sum() / 2.0,
-        }
-    }
-}
-
+/// Adds each sample's steps, times their `weight`, to `sums`. Returns the swings after the last.
 #[inline(always)]
 fn ring_group<S: Simd, const DRIVEN: bool>(
     simd: S,
     rows: &[Row; GROUP_ROWS],
-    swings: &mut [Swing; GROUP_ROWS],
-    force: &Chunk,
-    sums: &mut [f32x8<S>],
-) {
+    swings: &[Swing; GROUP_ROWS], force: &Chunk, weight: impl Fn(&Row) -> Lanes, sums: &mut [f32x8<S>], ) -> [Swing; GROUP_ROWS] {
     let mut states = [[f32x8::splat(simd, 0.0); 2]; GROUP_ROWS];
-    for (state, swing) in states.iter_mut().zip(&*swings) {
+    for (state, swing) in states.iter_mut().zip(swings) {
         *state = [swing.position.load(simd), swing.step.load(simd)];
     }
     for (sum, &force) in sums.iter_mut().zip(&force.0) {
         for ([position, step], row) in states.iter_mut().zip(rows) {
-            *step = row.free_step(simd, *position, *step);
+            *step = (-row.spring.load(simd)).mul_add(*position, row.kept.load(simd) * *step);
             if DRIVEN {
                 *step = row.gain.load(simd).mul_add(force, *step);
             }
             *position += *step;
-            *sum = row.weight.load(simd).mul_add(*step, *sum);
+            *sum = weight(row).load(simd).mul_add(*step, *sum);
         }
     }
-    for ([position, step], swing) in states.into_iter().zip(swings) {
-        *swing = Swing {
-            position: Lanes::of(position),
-            step: Lanes::of(step),
-        };
+    let mut after = [Swing::default(); GROUP_ROWS];
+    for ([position, step], swing) in states.into_iter().zip(&mut after) {
+        (swing.position, swing.step) = (Lanes::of(position), Lanes::of(step));
     }
-}
-
-/// The fixed irregularities that a row of modes can draw on.
-pub const SCATTERS: usize = 7;
-
-static SCATTER: LazyLock<Vec<[Lanes; SCATTERS]>> = LazyLock::new(|| {
-    let uniform =
-        |row: usize, index: usize| (draw(row as u64, index as u64) >> 40) as f32 / (1 << 24) as f32;
-    let of_row = |row| {
-        std::array::from_fn(|kind| {
-            Lanes(std::array::from_fn(|lane| {
-                uniform(row, kind * LANES + lane)
-            }))
-        })
-    };
-    (0..MOST_GROUPS * GROUP_ROWS).map(of_row).collect()
-});
-
-/// Unrelated numbers from 0 to 1, the same on every run: what makes a dense bank irregular.
-#[inline(always)]
-pub fn scatter(row: usize) -> &'static [Lanes; SCATTERS] {
-    &SCATTER[row % SCATTER.len()]
-}
-
-/// The places of a row's modes among `rows` rows, rising unevenly from 0 to 1.
-#[inline(always)]
-pub fn spread(row: usize, rows: usize, jitter: Lanes) -> Lanes {
-    (Lanes(std::array::from_fn(|lane| lane as f32)) + jitter + (row * LANES) as f32)
-        / (rows * LANES) as f32
+    after
 }
