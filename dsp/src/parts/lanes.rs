@@ -50,8 +50,8 @@ impl Lanes {
             let power = power.clamp(-126.0, 126.0);
             let whole = nearest(power);
             let x = (power - whole) * std::f32::consts::LN_2;
-let series = 1.0 + x * quintic(x, [1.0, 2.0, 6.0, 24.0, 120.0, 720.0]);
-series * f32::from_bits((whole + ROUNDER).to_bits().wrapping_add(127) << 23)
+            let series = 1.0 + x * quintic(x, [1.0, 2.0, 6.0, 24.0, 120.0, 720.0]);
+            series * f32::from_bits((whole + ROUNDER).to_bits().wrapping_add(127) << 23)
         })
     }
 
@@ -83,7 +83,10 @@ fn nearest(value: f32) -> f32 {
 
 #[inline(always)]
 fn sinc_of_square(square: f32) -> f32 {
-    quintic(square, [1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0])
+    quintic(
+        square,
+        [1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0],
+    )
 }
 
 /// The sum of `x`'s powers from 0 to 5, each over its divisor. Estrin's order has half the latency

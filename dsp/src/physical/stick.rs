@@ -119,7 +119,7 @@ impl Tip {
         self.stiffness
             * match self.exponent {
                 1.5 => compression_m * compression_m.sqrt(),
-2.5 => compression_m * compression_m * compression_m.sqrt(),
+                2.5 => compression_m * compression_m * compression_m.sqrt(),
                 other => compression_m.powf(other),
             }
     }
@@ -132,7 +132,13 @@ impl Tip {
     /// The force whose work over the sample is the tip's change in energy, given that it shortens
     /// the free squeeze by `compliance` times itself. The equation is concave, so Newton's method
     /// closes on the root from below after its first step from `force_n`.
-    fn implicit_force_n(&self, compression_m: f64, free_squeeze_m: f64, compliance: f64, mut force_n: f64) -> f64 {
+    fn implicit_force_n(
+        &self,
+        compression_m: f64,
+        free_squeeze_m: f64,
+        compliance: f64,
+        mut force_n: f64,
+    ) -> f64 {
         let energy_share = (self.exponent + 1.0).recip();
         let before_n = self.elastic_n(compression_m);
         let before_j = before_n * compression_m * energy_share;
@@ -149,7 +155,11 @@ impl Tip {
                 (before_n, self.exponent * secant_n_per_m / 2.0)
             };
             let hysteresis = self.hysteresis(squeeze_m * per_second);
-            let viscous_n_per_m = if hysteresis > 0.0 { mean_n * self.hysteresis_s_per_m * per_second } else { 0.0 };
+            let viscous_n_per_m = if hysteresis > 0.0 {
+                mean_n * self.hysteresis_s_per_m * per_second
+            } else {
+                0.0
+            };
             let slope = 1.0 + compliance * (mean_n_per_m * hysteresis + viscous_n_per_m);
             let step_n = (mean_n * hysteresis - force_n) / slope;
             force_n = (force_n + step_n).max(0.0);
@@ -225,7 +235,12 @@ impl Stick {
         );
         let touches = compression_m.max(compression_m + squeeze_m) > 0.0;
         let force_n = if touches {
-            tip.implicit_force_n(compression_m, squeeze_m, compliance_m_per_n, self.last_force_n)
+            tip.implicit_force_n(
+                compression_m,
+                squeeze_m,
+                compliance_m_per_n,
+                self.last_force_n,
+            )
         } else {
             0.0
         };

@@ -22,7 +22,7 @@ pub use features::Features;
 pub use level::{energy, envelope, peak, power_db};
 pub use partials::{Partial, partials};
 pub use spectrum::strongest_partial_hz;
-pub(crate) use spectrum::{Spectrum, strongest_partial, sustain};
+pub(crate) use spectrum::{LOWEST_HZ, Spectrum, strongest_partial, sustain};
 
 use crate::recording::RATE_HZ;
 

@@ -1,15 +1,13 @@
 //! Fits the physical drum: the dials around its start, and the order in which they are turned.
 
 use batterhead_dsp::kit::Sound;
-use batterhead_dsp::physical::Document;
 use batterhead_dsp::physical::document::{Additions, Octaves};
-
-use rayon::prelude::*;
+use batterhead_dsp::physical::{Document, Side, Tables};
 
 use super::dials::{Dial, Dials, Stage};
 use super::search::Search;
 use super::target::{self, Target};
-use super::{Candidate, Options, Progress, start};
+use super::{Candidate, Options, Progress, start, tune};
 use crate::analysis::peak;
 
 /// How many settings each stage tries.
@@ -56,13 +54,15 @@ const BRIGHTNESS: [f64; Octaves::COUNT] = [0.0, 0.0, 0.0, 0.0, 0.3, 0.7, 1.0, 1.
 const OUTLINE_MODES: usize = 3;
 /// How strongly a curve is kept straight.
 const SMOOTHNESS: f64 = 0.45;
+/// The residual of a mode that rings twice as long as anything in the recording.
+const LINGERING_WEIGHT: f64 = 12.0;
 
-fn add(curve: &mut Octaves, common_db: f64, offsets_db: [f64; Octaves::COUNT]) {
+fn add(curve: &mut Octaves, offsets_db: [f64; Octaves::COUNT]) {
     curve
         .0
         .iter_mut()
         .zip(offsets_db)
-        .for_each(|(level, offset)| *level += common_db + offset);
+        .for_each(|(level, offset)| *level += offset);
 }
 
 fn scale(curve: &mut Octaves, octaves: [f64; Octaves::COUNT]) {
@@ -73,7 +73,7 @@ fn scale(curve: &mut Octaves, octaves: [f64; Octaves::COUNT]) {
         .for_each(|(value, octaves)| *value *= octaves.exp2());
 }
 
-fn turn(start: &Document, dials: &mut Dials<'_>) -> Document {
+fn turn(start: &Document, least_decay_per_second: f64, dials: &mut Dials<'_>) -> Document {
     let mut drum = start.clone();
     let [tension, flat_loss, rising_loss, stretch] =
         [TENSION, LOSS, LOSS, STRETCH].map(|dial| dials.ratio(1.0, dial));
@@ -102,7 +102,24 @@ fn turn(start: &Document, dials: &mut Dials<'_>) -> Document {
         turn_additions(additions, dials);
     }
     drum.repair();
+    dials
+        .penalties
+        .push(LINGERING_WEIGHT * lingering(&drum, least_decay_per_second));
     drum
+}
+
+/// By how many octaves the batter head's modes outlast a decay, all together. A mode with a node
+/// under the stick is not in the recording, but would ring on once the stick moved.
+fn lingering(drum: &Document, least_decay_per_second: f64) -> f64 {
+    Tables::new(drum).map_or(0.0, |tables| {
+        let modes = tables.modes(Side::Batter).iter();
+        let octaves = modes.map(|mode| {
+            (least_decay_per_second / mode.decay_per_second)
+                .log2()
+                .clamp(0.0, 8.0)
+        });
+        octaves.fold(0.0, f64::hypot)
+    })
 }
 
 fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
@@ -111,11 +128,10 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
         let brightness_db = dials.offset(0.0, LEVEL);
         add(
             &mut wide.level_db,
-            0.0,
             BRIGHTNESS.map(|share| share * brightness_db),
         );
         wide.resonant_level = dials.offset(wide.resonant_level, FAR_LEVEL);
-        add(&mut wide.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
+        add(&mut wide.level_db, dials.curve(LEVELS, SMOOTHNESS));
         scale(&mut wide.decay_scale, dials.curve(DECAYS, SMOOTHNESS));
         for (rank, mode) in wide.mode_corrections.iter_mut().enumerate() {
             // The balance of the lowest modes decides which partial is heard as the pitch.
@@ -135,12 +151,12 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
         }
     }
     if let Some(shell) = &mut additions.shell {
-        add(&mut shell.level_db, 0.0, dials.curve(LEVELS, SMOOTHNESS));
+        add(&mut shell.level_db, dials.curve(LEVELS, SMOOTHNESS));
         scale(
             &mut shell.decay_per_second,
             dials.curve(
                 Dial {
-                    reach: 5.0,
+                    reach: 7.0,
                     ..DECAYS
                 },
                 SMOOTHNESS,
@@ -151,64 +167,10 @@ fn turn_additions(additions: &mut Additions, dials: &mut Dials<'_>) {
         wires.tension01 = dials.offset(wires.tension01, WIRE_TENSION);
         add(
             &mut wires.level_db,
-            dials.offset(0.0, LEVEL),
-            dials.curve(LEVELS, SMOOTHNESS),
+            [dials.offset(0.0, LEVEL); Octaves::COUNT],
         );
+        add(&mut wires.level_db, dials.curve(LEVELS, SMOOTHNESS));
     }
-}
-
-/// Moves both heads' tension until a full stroke has the take's pitch, as far as that works.
-fn pull_to_pitch(mut drum: Document, target: &Target) -> Sound {
-    const PASSES: usize = 2;
-    for _ in 0..PASSES {
-        let Some(cents) = target.cents_off(&Sound::imported(drum.clone())) else {
-            break;
-        };
-        for head in [&mut drum.batter, &mut drum.resonant] {
-            head.tension_n_per_m *= (-cents / 600.0).exp2();
-        }
-        drum.repair();
-    }
-    Sound::imported(drum)
-}
-
-/// The search trades pitch against everything else, and a drummer would not: this has the last
-/// word. A gliding partial has several peaks, so nearby glides and decays are tried too, since
-/// they decide which peak is highest.
-fn tune(sound: &Sound, target: &Target) -> Sound {
-    const STRETCHES: [f64; 7] = [1.0, 0.88, 1.14, 0.76, 1.32, 0.62, 1.6];
-    const LOSSES: [f64; 3] = [1.0, 0.8, 1.25];
-    const IN_TUNE_CENTS: f64 = 4.0;
-    /// No result is made worse than this for the sake of its pitch.
-    const MOST_COST_RATIO: f64 = 2.0;
-    let cost = |sound: &Sound| {
-        target
-            .residuals(sound, 1.0)
-            .iter()
-            .map(|residual| residual * residual)
-            .sum::<f64>()
-    };
-    let (Some(drum), most_cost) = (sound.exported(), MOST_COST_RATIO * cost(sound)) else {
-        return sound.clone();
-    };
-    let nearby = |(stretch, loss): (f64, f64)| {
-        let mut drum = drum.clone();
-        drum.nonlinearity.batter_tension_coefficient_n_per_m3 *= stretch;
-        drum.batter.loss0_per_second *= loss;
-        let tuned = pull_to_pitch(drum, target);
-        let in_tune = target.cents_off(&tuned)?.abs() < IN_TUNE_CENTS;
-        Some((cost(&tuned), tuned)).filter(|(cost, _)| in_tune && *cost < most_cost)
-    };
-    let grid = Vec::from_iter(
-        STRETCHES
-            .into_iter()
-            .flat_map(|stretch| LOSSES.map(|loss| (stretch, loss))),
-    );
-    let best = grid
-        .into_par_iter()
-        .filter_map(nearby)
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or_else(|| sound.clone(), |(_, tuned)| tuned)
 }
 
 /// Sets the level, and rounds the numbers to what a person would want to read.
@@ -236,8 +198,10 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
         .iter()
         .position(|&velocity| velocity == 1.0)
         .unwrap_or(0);
+    let target = &targets[hardest];
+    let least_decay = start::least_decay_per_second(target);
     let search = |start: Document, velocities: Vec<f64>, stages: &[(Stage, usize)]| {
-        let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, dials));
+        let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, least_decay, dials));
         let search = Search {
             build,
             targets,
@@ -250,7 +214,6 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
             .for_each(|&(stage, tries)| search.improve(&mut turns, stage, tries));
         search.candidate(&[], &turns)
     };
-    let target = &targets[hardest];
     let outline = search(
         start::drum(target, options),
         velocities,
@@ -265,8 +228,10 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
         &[(Stage::Colour, COLOUR_TRIES), (Stage::Detail, DETAIL_TRIES)],
     );
     candidate.fitted.start = outline.start;
-    if !progress.is_cancelled() {
-        candidate.fitted.sound = tune(&candidate.fitted.sound, target);
+    if !progress.is_cancelled()
+        && let Some(tuned) = tune::tuned(&candidate.fitted.sound, target)
+    {
+        candidate.fitted.sound = tuned;
     }
     finish(&mut candidate.fitted.sound);
     candidate

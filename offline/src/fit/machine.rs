@@ -60,6 +60,7 @@ pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candida
 
     // Where the voice can say what pitch it will have, its tuning is solved and not sought.
     let pitch_hz = targets[0]
+        .pitch
         .settled_hz()
         .unwrap_or(targets[0].features.pitch_hz);
     let in_tune = |mut turns: Vec<f64>| {

@@ -8,9 +8,11 @@
 mod dials;
 mod drum;
 mod machine;
+mod pitch;
 mod search;
 mod start;
 mod target;
+mod tune;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, PI, TAU};
 
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::document::{
-    Additions, ContactModel, ModeCorrection, Octaves, Shell, WideBand, Wires,
+    Additions, ContactModel, ModeCorrection, Octaves, Quality, Shell, WideBand, Wires,
 };
 use batterhead_dsp::physical::{Document, Orientation, Side, Tables};
 
@@ -28,6 +28,8 @@ const WIRES_LOSS_PER_SECOND: f64 = 90.0;
 /// higher. So the far head is well shaken, while the lowest partial stays the batter head's.
 const AIR_SHARE: f64 = 0.15;
 const RESONANT_RATIO: f64 = 1.4;
+/// A snare's far head is thin and tight.
+const SNARE_SIDE_RATIO: f64 = 2.3;
 /// Lets the tension rise by five semitones.
 const MOST_STRETCH: f64 = 0.9;
 const FREQUENCY_LIMIT: f64 = 0.36;
@@ -50,12 +52,8 @@ fn fundamental(target: &Target) -> Partial {
     const LOWEST_SHARE: f64 = 0.3;
     const DRUM_HZ: [f64; 2] = [35.0, 1200.0];
     let features = &target.features;
-    let pitch_hz = target.settled_hz().unwrap_or(features.pitch_hz);
-    let loudest_db = features
-        .partials
-        .iter()
-        .map(Partial::energy_db)
-        .fold(f64::MIN, f64::max);
+    let pitch_hz = target.pitch.settled_hz().unwrap_or(features.pitch_hz);
+    let loudest_db = loudest_db(&features.partials);
     let is_lowest_mode = |partial: &&Partial| {
         let share = partial.frequency_hz / pitch_hz;
         // A partial just under the pitch is its own twin, split from it by the air or the lugs.
@@ -101,6 +99,29 @@ fn decay_per_second(t60_seconds: f64) -> f64 {
     3.0 * LN_10 / t60_seconds
 }
 
+/// The decay of the longest ring in a take.
+pub fn least_decay_per_second(target: &Target) -> f64 {
+    /// A partial this far under the loudest may be the room or another drum.
+    const FAINTEST_DB: f64 = 12.0;
+    let Features {
+        partials,
+        t60_seconds,
+        ..
+    } = &target.features;
+    let loud = partials
+        .iter()
+        .filter(|partial| partial.energy_db() > loudest_db(partials) - FAINTEST_DB);
+    let rings = loud.map(|partial| partial.t60_seconds);
+    decay_per_second(rings.fold(t60_seconds.unwrap_or(f64::INFINITY), f64::max))
+}
+
+fn loudest_db(partials: &[Partial]) -> f64 {
+    partials
+        .iter()
+        .map(Partial::energy_db)
+        .fold(f64::MIN, f64::max)
+}
+
 pub fn drum(target: &Target, options: &Options) -> Document {
     let (features, lowest) = (&target.features, fundamental(target));
     let wires = options.wires.unwrap_or_else(|| has_wires(features));
@@ -116,7 +137,11 @@ pub fn drum(target: &Target, options: &Options) -> Document {
         options.depth_m.unwrap_or(depth_m),
     );
 
-    let mut drum = Document::default();
+    // The upper modes take over where the low bank ends, so the smallest one serves.
+    let mut drum = Document {
+        quality: Quality::Draft,
+        ..Document::default()
+    };
     let (frequency, wavenumber) = (
         TAU * lowest.frequency_hz / (1.0 + AIR_SHARE).sqrt(),
         FIRST_ZERO / radius_m,
@@ -125,9 +150,14 @@ pub fn drum(target: &Target, options: &Options) -> Document {
     // A head too tight for the tuning knob is made lighter instead.
     let density = DENSITY_KG_PER_M2.min(2800.0 / (speed * speed));
     let decay = decay_per_second(lowest.t60_seconds).clamp(0.5, 60.0);
+    let (far_ratio, far_mass) = if wires {
+        (SNARE_SIDE_RATIO, 0.25)
+    } else {
+        (RESONANT_RATIO, 0.55)
+    };
     for (head, ratio, mass) in [
         (&mut drum.batter, 1.0, 1.0),
-        (&mut drum.resonant, RESONANT_RATIO, 0.55),
+        (&mut drum.resonant, far_ratio, far_mass),
     ] {
         (head.radius_m, head.surface_density_kg_per_m2) = (radius_m, density * mass);
         head.tension_n_per_m = density * mass * (speed * ratio).powi(2);

@@ -7,19 +7,17 @@ use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::TimedHit;
 
+use super::pitch::Pitch;
 use crate::analysis::timbre::{RANGE_DB, Timbre};
-use crate::analysis::{
-    Features, Spectrum, bands, cents, energy, envelope, glide, power_db, samples_in,
-    strongest_partial, strongest_partial_hz, sustain,
-};
+use crate::analysis::{Features, Spectrum, bands, energy, envelope, power_db, samples_in};
 use crate::recording::{self, RATE_HZ, Recording};
 
 /// A hit is matched for this long.
 const SAMPLES: usize = samples_in(1.0);
 /// Room for a sound whose onset comes late.
 const LEAD_SAMPLES: usize = samples_in(0.01);
-/// There are 125 band levels and 40 of the envelope, where an error is heard half as much again.
-const ENVELOPE_WEIGHT: f64 = 2.7;
+/// There are 125 band levels and 40 of the envelope, where an error is heard twice as much.
+const ENVELOPE_WEIGHT: f64 = 3.5;
 
 /// A tail too faint to count in one hit is still heard through a compressor, so it counts a little.
 const FAINT_RANGE_DB: f64 = 68.0;
@@ -39,17 +37,6 @@ const RING_STEPS: Range<i32> = -24..72;
 const RING_RANGE_DB: f64 = 35.0;
 const RING_WEIGHT: f64 = 0.6;
 
-/// The glide is compared in the spans between these times.
-const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
-const GLIDE_CENTS: f64 = 7.0;
-const PITCH_CENTS: f64 = 3.0;
-const SHORTFALL_WEIGHT: f64 = 14.0;
-const THUD_PITCH_CENTS: f64 = 15.0;
-/// A pitch further off than this is another partial's, and the distance to it means nothing.
-const SAME_PARTIAL_CENTS: f64 = 60.0;
-/// A hit whose T60 holds fewer cycles than this is a thud, with no pitch to speak of.
-const FEWEST_PITCHED_CYCLES: f64 = 45.0;
-
 /// Levels in decibels, of which those under the floor are not heard.
 struct Levels {
     heard_db: Vec<f64>,
@@ -64,10 +51,7 @@ pub struct Target {
     bands: usize,
     length: usize,
     levels: Vec<Levels>,
-    /// Where the strongest partial settles, if the hit has a pitch.
-    settled_hz: Option<f64>,
-    spans: Vec<Range<usize>>,
-    glide_hz: Vec<Option<f64>>,
+    pub pitch: Pitch,
 }
 
 /// A level that eases into the floor, so that it keeps a slope there.
@@ -182,48 +166,26 @@ impl Target {
             }
         });
 
-        let rings = features
-            .t60_seconds
-            .is_none_or(|t60| t60 * features.pitch_hz > FEWEST_PITCHED_CYCLES);
-        let last = features.glide.last().filter(|_| rings);
-        let settled_hz = last.map(|point| point.frequency_hz / (point.cents / 1200.0).exp2());
-        let spans = GLIDE_EDGES_SECONDS
-            .windows(2)
-            .filter(|edges| last.is_some_and(|point| edges[0] < point.seconds));
-        let spans = Vec::from_iter(spans.map(|edges| samples_in(edges[0])..samples_in(edges[1])));
         Self {
             length: samples.len(),
             levels: levels.collect(),
-            glide_hz: settled_hz.map_or(Vec::new(), |hz| glide::track(samples, hz, &spans)),
+            pitch: Pitch::new(samples, &features),
             features,
             bands,
-            settled_hz,
-            spans,
         }
     }
 
-    pub fn settled_hz(&self) -> Option<f64> {
-        self.settled_hz
-    }
-
-    /// How sharp a full stroke is, if the take has a pitch and the sound is near it.
-    pub fn cents_off(&self, sound: &Sound) -> Option<f64> {
-        self.settled_hz?;
-        let mut samples = render(sound, 1.0);
+    /// A stroke, for as long as the take lasts: a recording that was cut short says nothing of the tail.
+    pub fn render(&self, sound: &Sound, velocity: f64) -> Vec<f32> {
+        let mut samples = render(sound, velocity);
         samples.truncate(self.length);
-        let off = Some(cents(
-            strongest_partial_hz(&samples),
-            self.features.pitch_hz,
-        ));
-        off.filter(|off| off.abs() < 3.0 * SAME_PARTIAL_CENTS)
+        samples
     }
 
     /// Always as many, whatever the sound.
     pub fn residuals(&self, sound: &Sound, velocity: f64) -> Vec<f64> {
-        let mut samples = render(sound, velocity);
-        // A recording that was cut short says nothing of the tail.
-        samples.truncate(self.length);
-        let mut residuals = Vec::new();
+        let samples = self.render(sound, velocity);
+        let mut residuals = self.pitch.residuals(&samples);
         for (theirs, ours) in
             self.levels
                 .iter()
@@ -234,30 +196,6 @@ impl Target {
                 .extend(pairs.map(|(ours, heard)| {
                     (heard_db(ours, theirs.floor_db) - heard) * theirs.weight
                 }));
-        }
-        let spectrum = sustain(&samples);
-        let strongest = strongest_partial(&spectrum);
-        let off = cents(strongest.frequency_hz, self.features.pitch_hz)
-            .clamp(-SAME_PARTIAL_CENTS, SAME_PARTIAL_CENTS);
-        residuals.push(off / self.settled_hz.map_or(THUD_PITCH_CENTS, |_| PITCH_CENTS));
-        if let Some(settled_hz) = self.settled_hz {
-            // While another peak is the strongest, the pitch has no slope, but this has.
-            let at_pitch = spectrum
-                .powers
-                .get((self.features.pitch_hz / spectrum.bin_hz).round() as usize);
-            let shortfall_db =
-                power_db(strongest.power) - power_db(at_pitch.copied().unwrap_or(0.0).into());
-            residuals.push(SHORTFALL_WEIGHT * shortfall_db.asinh());
-            let points = glide::track(&samples, settled_hz, &self.spans)
-                .into_iter()
-                .zip(&self.glide_hz);
-            residuals.extend(points.map(|(ours, theirs)| {
-                let off = theirs.map_or(0.0, |theirs| {
-                    ours.map_or(SAME_PARTIAL_CENTS, |ours| cents(ours, theirs))
-                });
-                // Beating partials throw a track about, so a far point counts for less.
-                SAME_PARTIAL_CENTS * (off / SAME_PARTIAL_CENTS).asinh() / GLIDE_CENTS
-            }));
         }
         residuals
     }

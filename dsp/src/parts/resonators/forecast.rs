@@ -99,7 +99,12 @@ impl Forecast<'_> {
                 Some(echo) => echo,
                 None => self.bank.echo.insert(self.bank.find_echo(self.level)),
             };
-            for (step, echo) in self.steps.0.iter_mut().zip(&echo[CHUNK - sample..][..CHUNK]) {
+            for (step, echo) in self
+                .steps
+                .0
+                .iter_mut()
+                .zip(&echo[CHUNK - sample..][..CHUNK])
+            {
                 *step += force * echo;
             }
         }
@@ -119,7 +124,16 @@ mod tests {
         for row in 0..bank.rows() {
             let [radians, loss, strike, give, ..] = *scatter(row);
             let (radians, loss) = (radians * 2.0 + 0.01, loss * 0.01);
-            bank.tune(row, Modes { radians, loss, strike, weight: Lanes::ONE, give });
+            bank.tune(
+                row,
+                Modes {
+                    radians,
+                    loss,
+                    strike,
+                    weight: Lanes::ONE,
+                    give,
+                },
+            );
         }
         bank.wake();
         for (chunk, stiffening) in [0.0, 0.0, 0.2].into_iter().enumerate() {
@@ -130,7 +144,10 @@ mod tests {
             let foreseen = forecast.point().displacement;
             dispatch!(level, simd => bank.ring(simd, Some(&forces), CHUNK));
             let reached = bank.forecast(level, 1).point().displacement;
-            assert!((foreseen / reached - 1.0).abs() < 1e-4, "{foreseen} {reached}");
+            assert!(
+                (foreseen / reached - 1.0).abs() < 1e-4,
+                "{foreseen} {reached}"
+            );
         }
     }
 }

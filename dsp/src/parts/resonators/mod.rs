@@ -69,8 +69,7 @@ impl Row {
         let (chord, leak) = (radians * (radians * 0.5).sinc(), Lanes::ONE - self.radius);
         self.spring = leak * leak + self.radius * chord * chord;
     }
-
-    }
+}
 
 #[derive(Clone, Debug)]
 struct State {
@@ -99,9 +98,9 @@ pub struct Resonators {
     /// The groups with a mode that can be heard.
     tuned: u32,
     compliance: f32,
-/// Worked out when a [`Forecast`] first needs it, and kept until the coefficients change.
-echo: Option<forecast::Echo>,
-state: State,
+    /// Worked out when a [`Forecast`] first needs it, and kept until the coefficients change.
+    echo: Option<forecast::Echo>,
+    state: State,
     saved: State,
 }
 
@@ -118,7 +117,9 @@ impl Resonators {
         Self {
             rows: vec![Default::default(); groups],
             tuned: 0,
-            compliance: 0.0, echo: None, state: at_rest(),
+            compliance: 0.0,
+            echo: None,
+            state: at_rest(),
             saved: at_rest(),
         }
     }
@@ -234,7 +235,9 @@ impl Resonators {
     /// Adds `stiffening · give` of each mode's stiffness to it.
     #[inline(always)]
     pub fn bend(&mut self, stiffening: f32) {
-        if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening { self.echo = None; for row in self.rows.as_flattened_mut() {
+        if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening {
+            self.echo = None;
+            for row in self.rows.as_flattened_mut() {
                 row.bend(stiffening);
             }
         }
@@ -277,17 +280,20 @@ impl Resonators {
                 None => ring_group::<S, false>(simd, rows, swings, &Chunk::SILENCE, heard, sums),
             };
         }
-Chunk::from_sums(&sums)
+        Chunk::from_sums(&sums)
     }
-
-    }
+}
 
 /// Adds each sample's steps, times their `weight`, to `sums`. Returns the swings after the last.
 #[inline(always)]
 fn ring_group<S: Simd, const DRIVEN: bool>(
     simd: S,
     rows: &[Row; GROUP_ROWS],
-    swings: &[Swing; GROUP_ROWS], force: &Chunk, weight: impl Fn(&Row) -> Lanes, sums: &mut [f32x8<S>], ) -> [Swing; GROUP_ROWS] {
+    swings: &[Swing; GROUP_ROWS],
+    force: &Chunk,
+    weight: impl Fn(&Row) -> Lanes,
+    sums: &mut [f32x8<S>],
+) -> [Swing; GROUP_ROWS] {
     let mut states = [[f32x8::splat(simd, 0.0); 2]; GROUP_ROWS];
     for (state, swing) in states.iter_mut().zip(swings) {
         *state = [swing.position.load(simd), swing.step.load(simd)];

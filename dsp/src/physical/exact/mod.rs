@@ -215,8 +215,11 @@ impl ExactDrum {
     /// Advances one sample.
     pub fn tick(&mut self) -> Diagnostics {
         let force_n = if self.contact.is_pending() {
-let head = self.under_the_stick();
-        self.contact.next_force_n(&self.mallet, head) } else { 0.0 };
+            let head = self.under_the_stick();
+            self.contact.next_force_n(&self.mallet, head)
+        } else {
+            0.0
+        };
         let before = Side::BOTH.map(|side| self.system.volume_velocity(&self.state, side));
         let swept_before = self.system.swept_velocity(&self.state);
         let mut solves = 0;
@@ -246,7 +249,7 @@ let head = self.under_the_stick();
             let far = (self.system.swept_velocity(&self.state) - swept_before)
                 * self.system.document.sample_rate_hz;
             let mut added = [0.0];
-let drive = Drive {
+            let drive = Drive {
                 forces_n: Some(&[force_n as f32]),
                 far: &[far as f32],
                 rise_n_per_m: out.batter.tension_increase_n_per_m as f32,

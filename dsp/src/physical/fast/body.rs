@@ -277,7 +277,7 @@ impl Body {
         }
         let mixed = &mut self.mixed[..samples];
         mixed.copy_from_slice(&self.near.samples()[..samples]);
-let forces_n = self.struck.then_some(&self.forces_n[..]);
+        let forces_n = self.struck.then_some(&self.forces_n[..]);
         self.overtones.add_to(
             mixed,
             Drive {
@@ -307,7 +307,6 @@ let forces_n = self.struck.then_some(&self.forces_n[..]);
                 sample_rate_hz: self.sample_rate_hz,
                 upper: self.overtones.forecast(radiated.len()),
                 forces_n: &mut self.forces_n,
-                
             });
         self.low.run(sticks, radiated)
     }

@@ -61,8 +61,8 @@ pub struct Sticks<'a> {
     pub sample_rate_hz: f64,
     /// The head's upper modes, which the sticks push too.
     pub upper: Forecast<'a>,
-/// Receives each sample's force.
-pub forces_n: &'a mut [f32],
+    /// Receives each sample's force.
+    pub forces_n: &'a mut [f32],
 }
 
 /// What the next step needs to know of one head, gathered while its rows are in registers.
@@ -266,14 +266,17 @@ pub fn run<S: Simd, const SETTLED: bool>(
     for (index, radiated) in radiated.iter_mut().enumerate() {
         let mut stick_n = 0.0;
         if let Some(sticks) = &mut sticks {
-            stick_n = sticks
-                .contact
-                .next_force_n(sticks.mallet, Surface { upper: sticks.upper.point(), ..surface })
-                as f32;
+            stick_n = sticks.contact.next_force_n(
+                sticks.mallet,
+                Surface {
+                    upper: sticks.upper.point(),
+                    ..surface
+                },
+            ) as f32;
             sticks.forces_n[index] = stick_n;
             sticks.upper.push(stick_n);
-}
-let air_held = air.poles.held(air_position, air_step);
+        }
+        let air_held = air.poles.held(air_position, air_step);
         let mut loads = [Loads {
             slack: zero,
             suction: [zero; 2],

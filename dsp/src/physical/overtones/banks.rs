@@ -45,7 +45,9 @@ pub fn tune(
         Some(section) => tune_shell(shell, section, &document.batter, seconds),
         None => shell.silence(),
     }
-    if additions.rim01 > 0.0 || hoop.is_ringing() { tune_hoop(hoop, document, additions.rim_level_db, seconds); }
+    if additions.rim01 > 0.0 || hoop.is_ringing() {
+        tune_hoop(hoop, document, additions.rim_level_db, seconds);
+    }
     match &additions.wires {
         Some(wires) => tune_rattle(rattle, wires, seconds),
         None => rattle.silence(),

@@ -105,12 +105,16 @@ impl Overtones {
     }
 
     /// How far the batter head's upper modes yield to a sample of force.
-pub fn compliance_m_per_n(&self) -> f32 { self.banks[Bank::Head as usize].compliance() }
+    pub fn compliance_m_per_n(&self) -> f32 {
+        self.banks[Bank::Head as usize].compliance()
+    }
 
-/// How they will move under the stick, for up to a chunk.
-pub fn forecast(&mut self, samples: usize) -> Forecast<'_> { self.banks[Bank::Head as usize].forecast(self.level, samples) }
+    /// How they will move under the stick, for up to a chunk.
+    pub fn forecast(&mut self, samples: usize) -> Forecast<'_> {
+        self.banks[Bank::Head as usize].forecast(self.level, samples)
+    }
 
-pub fn silence(&mut self) {
+    pub fn silence(&mut self) {
         self.banks.iter_mut().for_each(Resonators::silence);
         self.state.wires.rest();
         self.state.knock_n = 0.0;
@@ -157,7 +161,9 @@ pub fn silence(&mut self) {
             let samples = out.len();
             let mut forces = [None; 4];
             let knock_n = std::mem::take(&mut self.state.knock_n);
-            let stick_n = drive.forces_n.map(|forces_n| &forces_n[index * CHUNK..][..samples]);
+            let stick_n = drive
+                .forces_n
+                .map(|forces_n| &forces_n[index * CHUNK..][..samples]);
             if let Some(stick_n) = stick_n.filter(|it| it.iter().any(|&force_n| force_n != 0.0)) {
                 let mut stick = Chunk::SILENCE;
                 stick.0[..samples].copy_from_slice(stick_n);
@@ -176,7 +182,7 @@ pub fn silence(&mut self) {
 
             let mut sum = Chunk::SILENCE;
             for (bank, force) in self.banks.iter_mut().zip(&forces) {
-sum = sum + bank.ring(simd, force.as_ref(), samples);
+                sum = sum + bank.ring(simd, force.as_ref(), samples);
             }
             let mut peak = 0.0_f32;
             for ((out, sum), far) in out.iter_mut().zip(sum.0).zip(far) {
