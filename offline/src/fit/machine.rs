@@ -107,6 +107,6 @@ pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candida
     let mut turns = costs
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(|| defaults.clone(), |(_, turns)| turns);
-    search.improve(&mut turns, Stage::Outline, SEARCHED);
+    search.improve(&mut turns, Stage::Detail, SEARCHED);
     search.candidate(&defaults, &turns)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dials::Stage;
 use crate::analysis::{
     Features, LOWEST_HZ, Spectrum, cents, glide, peak, power_db, samples_in, strongest_partial,
     sustain,
@@ -12,7 +13,7 @@ use crate::recording::RATE_HZ;
 const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
 /// The cents that make one unit of residual: in the glide, in a note's pitch, and in a thud's.
 const GLIDE_CENTS: f64 = 7.0;
-const PITCH_CENTS: f64 = 3.0;
+const PITCH_CENTS: f64 = 6.0;
 const THUD_PITCH_CENTS: f64 = 15.0;
 /// Beating partials throw a pitch about, so an error beyond this counts for less and less.
 const FAR_CENTS: f64 = 60.0;
@@ -21,7 +22,7 @@ const SAME_PARTIAL_RATIO: f64 = 1.12;
 /// A rival should stay this far under the pitch, unless it is closer in the take.
 const SAFE_LEAD_DB: f64 = 2.0;
 const RIVAL_WEIGHT: f64 = 8.0;
-const SHORTFALL_WEIGHT: f64 = 14.0;
+const SHORTFALL_WEIGHT: f64 = 7.0;
 /// A hit whose T60 holds fewer cycles than this is a thud, with no pitch to speak of.
 const FEWEST_PITCHED_CYCLES: f64 = 45.0;
 
@@ -80,11 +81,12 @@ impl Pitch {
         let rings = features
             .t60_seconds
             .is_none_or(|t60| t60 * hz > FEWEST_PITCHED_CYCLES);
-        let note = features.glide.last().filter(|_| rings).map(|last| {
-            let settled_hz = last.frequency_hz / (last.cents / 1200.0).exp2();
+        let note = rings.then(|| {
+            let last = features.glide.last();
+            let settled_hz = last.map_or(hz, |it| it.frequency_hz / (it.cents / 1200.0).exp2());
             let spans = GLIDE_EDGES_SECONDS
                 .windows(2)
-                .filter(|edges| edges[0] < last.seconds);
+                .filter(|edges| last.is_some_and(|last| edges[0] < last.seconds));
             let spans =
                 Vec::from_iter(spans.map(|edges| samples_in(edges[0])..samples_in(edges[1])));
             Note {
@@ -110,8 +112,14 @@ impl Pitch {
         (standing.lead_db > 0.0).then_some(standing.cents)
     }
 
-    /// Always as many, whatever the sound.
-    pub fn residuals(&self, samples: &[f32]) -> Vec<f64> {
+    /// Always as many, whatever the sound. The highest peak of a gliding partial is left to the later
+    /// stages, since a drum with no glide at all would be the quickest way to it.
+    pub fn residuals(&self, samples: &[f32], stage: Stage) -> Vec<f64> {
+        let (peak_share, rival_share) = match stage {
+            Stage::Outline => (0.0, 0.3),
+            Stage::Colour => (0.4, 1.0),
+            Stage::Detail => (1.0, 1.0),
+        };
         let standing = Standing::of(&sustain(samples), self.hz);
         let off = standing.cents.clamp(-FAR_CENTS, FAR_CENTS);
         let Some(note) = &self.note else {
@@ -127,9 +135,9 @@ impl Pitch {
             softened(off) / GLIDE_CENTS
         });
         let pitch = [
-            off / PITCH_CENTS,
-            SHORTFALL_WEIGHT * standing.shortfall_db.asinh(),
-            RIVAL_WEIGHT * (note.lead_db - standing.lead_db).max(0.0),
+            peak_share * off / PITCH_CENTS,
+            peak_share * SHORTFALL_WEIGHT * standing.shortfall_db.asinh(),
+            rival_share * RIVAL_WEIGHT * (note.lead_db - standing.lead_db).max(0.0),
         ];
         pitch.into_iter().chain(glide).collect()
     }

@@ -72,13 +72,13 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
     }
 
     /// The takes' residuals, and then the dials' own.
-    fn residuals(&self, turns: &[f64]) -> [Vec<f64>; 2] {
+    fn residuals(&self, turns: &[f64], stage: Stage) -> [Vec<f64>; 2] {
         let mut dials = Dials::at(turns);
         let (sound, velocities) = self.read(&mut dials);
         let of_take = |(target, velocity): (&Target, f64)| {
             let weight = if velocity < 1.0 { SOFTER_WEIGHT } else { 1.0 };
             target
-                .residuals(&sound, velocity)
+                .residuals(&sound, velocity, stage)
                 .into_iter()
                 .map(move |residual| residual * weight)
         };
@@ -94,7 +94,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
 
     /// How far the sound is from the takes.
     pub fn cost(&self, turns: &[f64]) -> f64 {
-        self.residuals(turns)[0]
+        self.residuals(turns, Stage::Detail)[0]
             .iter()
             .map(|residual| residual * residual)
             .sum()
@@ -110,6 +110,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
         while !self.progress.is_cancelled() {
             let mut round = Round {
                 search: self,
+                stage,
                 free: &free,
                 slopes,
                 origin: turns.clone(),
@@ -155,6 +156,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
 /// One run of the method, over the free dials' moves from `origin`.
 struct Round<'a, F> {
     search: &'a Search<'a, F>,
+    stage: Stage,
     free: &'a [usize],
     origin: Vec<f64>,
     moved: DVector<f64>,
@@ -179,7 +181,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Round<'_, F> {
     fn attempt(&self, turns: &[f64]) -> Vec<f64> {
         self.tried.fetch_add(1, Ordering::Relaxed);
         self.search.progress.advance(1);
-        self.search.residuals(turns).concat()
+        self.search.residuals(turns, self.stage).concat()
     }
 }
 

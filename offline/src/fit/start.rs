@@ -103,6 +103,8 @@ fn decay_per_second(t60_seconds: f64) -> f64 {
 pub fn least_decay_per_second(target: &Target) -> f64 {
     /// A partial this far under the loudest may be the room or another drum.
     const FAINTEST_DB: f64 = 12.0;
+    /// One that outlasts the whole hit by more than this only seems to, because it beats.
+    const MOST_RATIO: f64 = 1.3;
     let Features {
         partials,
         t60_seconds,
@@ -111,8 +113,11 @@ pub fn least_decay_per_second(target: &Target) -> f64 {
     let loud = partials
         .iter()
         .filter(|partial| partial.energy_db() > loudest_db(partials) - FAINTEST_DB);
-    let rings = loud.map(|partial| partial.t60_seconds);
-    decay_per_second(rings.fold(t60_seconds.unwrap_or(f64::INFINITY), f64::max))
+    let whole = t60_seconds.unwrap_or(f64::INFINITY);
+    let longest = loud
+        .map(|partial| partial.t60_seconds)
+        .fold(whole, f64::max);
+    decay_per_second(longest.min(MOST_RATIO * whole))
 }
 
 fn loudest_db(partials: &[Partial]) -> f64 {

@@ -7,6 +7,7 @@ use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::TimedHit;
 
+use super::dials::Stage;
 use super::pitch::Pitch;
 use crate::analysis::timbre::{RANGE_DB, Timbre};
 use crate::analysis::{Features, Spectrum, bands, energy, envelope, power_db, samples_in};
@@ -183,9 +184,9 @@ impl Target {
     }
 
     /// Always as many, whatever the sound.
-    pub fn residuals(&self, sound: &Sound, velocity: f64) -> Vec<f64> {
+    pub fn residuals(&self, sound: &Sound, velocity: f64, stage: Stage) -> Vec<f64> {
         let samples = self.render(sound, velocity);
-        let mut residuals = self.pitch.residuals(&samples);
+        let mut residuals = self.pitch.residuals(&samples, stage);
         for (theirs, ours) in
             self.levels
                 .iter()

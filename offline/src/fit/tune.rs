@@ -6,6 +6,7 @@ use batterhead_dsp::physical::Document;
 use itertools::iproduct;
 use rayon::prelude::*;
 
+use super::dials::Stage;
 use super::target::Target;
 
 /// A gliding partial has several peaks. Its glide and decay decide which is highest, so these
@@ -37,7 +38,7 @@ fn pull_to_pitch(mut drum: Document, target: &Target) -> Option<Sound> {
 /// The nearest drum that is in tune.
 pub fn tuned(sound: &Sound, target: &Target) -> Option<Sound> {
     let cost = |sound: &Sound| -> f64 {
-        let residuals = target.residuals(sound, 1.0);
+        let residuals = target.residuals(sound, 1.0, Stage::Detail);
         residuals.iter().map(|residual| residual * residual).sum()
     };
     let ratio = target
