@@ -93,6 +93,10 @@ impl Body {
         self.moving || self.overtones.is_ringing()
     }
 
+    pub fn is_held(&self) -> bool {
+        self.overtones.is_held()
+    }
+
     pub fn is_struck(&self) -> bool {
         self.contact.is_pending()
     }
@@ -244,7 +248,8 @@ impl Body {
             self.stop();
             self.overtones.save();
         } else if energy_j > margin * self.budget_j {
-            self.low.motion.scale((self.budget_j / energy_j).sqrt());
+            let factor = (self.budget_j / energy_j).sqrt();
+            self.low.motion.change(|value| value * factor);
             self.energy_j = self.budget_j;
         }
     }
@@ -309,5 +314,30 @@ impl Body {
                 forces_n: &mut self.forces_n,
             });
         self.low.run(sticks, radiated)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Some processors take a hundred times as long over such a number.
+    #[test]
+    fn nothing_stays_denormal_while_a_soft_hit_dies() {
+        let mut document = Document::default();
+        document.cavity.loss_per_second = 400.0;
+        document.resonant.loss0_per_second = 400.0;
+        let mut body = Body::new(Level::new(), document.sample_rate_hz);
+        body.retune(&document, &Tables::of_valid(&document));
+        body.strike(0.02, 0);
+        let mut denormal_chunks = 0;
+        while body.is_moving() {
+            body.next_chunk();
+            let Motion { heads, air, .. } = &body.low.motion;
+            let swings = heads.iter().flatten().chain([air]);
+            let mut values = swings.flat_map(|swing| [swing.position.0, swing.step.0].concat());
+            denormal_chunks += usize::from(values.any(f32::is_subnormal));
+        }
+        assert_eq!(denormal_chunks, 0);
     }
 }

@@ -65,6 +65,9 @@ pub struct Sticks<'a> {
     pub forces_n: &'a mut [f32],
 }
 
+/// The strain's sum starts here, so that the square of a faint mode never leaves it denormal.
+const LEAST_STRAIN_M2: f32 = 1e-30;
+
 /// What the next step needs to know of one head, gathered while its rows are in registers.
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
@@ -79,7 +82,7 @@ impl<S: Simd> Sums<S> {
     fn zero(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
         Self {
-            strain: zero,
+            strain: f32x8::splat(simd, LEAST_STRAIN_M2),
             volume: [zero; 2],
             touch: [zero; 2],
             radiated: zero,
@@ -199,10 +202,15 @@ fn step_head<S: Simd, const STRUCK: bool>(
 
 /// Where [`tanh`] reaches 1.
 pub const TANH_TOP: f32 = 6.297;
+/// A smaller rise is lost in the rounding of the tension, and its products would be denormal.
+const TANH_BOTTOM: f32 = 1e-7;
 
 /// For x ≥ 0, from Lambert's continued fraction. It is within 1e-5 of the true value.
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
+    if x < TANH_BOTTOM {
+        return 0.0;
+    }
     let x = if x < TANH_TOP { x } else { TANH_TOP };
     let x2 = x * x;
     let x4 = x2 * x2;

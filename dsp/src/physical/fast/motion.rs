@@ -40,20 +40,12 @@ impl Motion {
 
     #[inline(always)]
     pub fn change(&mut self, change: impl Fn(f32) -> f32 + Copy) {
-        for swing in self.heads.iter_mut().flatten() {
+        for swing in self.heads.iter_mut().flatten().chain([&mut self.air]) {
             *swing = Swing {
                 position: swing.position.map(change),
                 step: swing.step.map(change),
             };
         }
-    }
-
-    pub fn scale(&mut self, factor: f32) {
-        self.change(|value| value * factor);
-        self.air = Swing {
-            position: self.air.position * factor,
-            step: self.air.step * factor,
-        };
     }
 
     /// The heads' energy at their resting tension.

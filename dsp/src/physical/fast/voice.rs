@@ -24,7 +24,7 @@ pub struct PhysicalVoice {
     attack: AttackLayer,
     microphone: Microphone,
     release: Release,
-    /// What the coefficients were last set from.
+    /// What the coefficients were last set from, if they follow from that alone.
     setting: Option<Setting>,
     /// The samples of the body's chunk that have been heard.
     heard: usize,
@@ -69,7 +69,7 @@ impl PhysicalVoice {
             self.body.retune(&drum.document, &drum.tables);
             self.attack.tune(&drum.document);
             self.microphone.tune(&drum.document);
-            self.setting = Some(setting);
+            self.setting = (!self.body.is_held()).then_some(setting);
         }
         if !self.sounding {
             (self.attack.noise, self.undrawn) = (Noise::new(), hit.seed);

@@ -29,28 +29,60 @@ const HOOP_AMPLITUDE: f32 = 350.0;
 const RATTLE_AMPLITUDE: f32 = 1.0;
 const RATTLE_LOWEST_HZ: f32 = 250.0;
 
-#[inline(always)]
-pub fn tune(
-    [head, shell, hoop, rattle]: &mut [Resonators; 4],
-    document: &Document,
-    additions: &Additions,
-    tables: &Tables,
-) {
-    let seconds = (1.0 / document.sample_rate_hz) as f32;
-    match &additions.wide_band {
-        Some(wide) => tune_head(head, document, wide, tables),
-        None => head.silence(),
-    }
-    match &additions.shell {
-        Some(section) => tune_shell(shell, section, &document.batter, seconds),
-        None => shell.silence(),
-    }
-    if additions.rim01 > 0.0 || hoop.is_ringing() {
-        tune_hoop(hoop, document, additions.rim_level_db, seconds);
-    }
-    match &additions.wires {
-        Some(wires) => tune_rattle(rattle, wires, seconds),
-        None => rattle.silence(),
+/// A ringing shell keeps its pitch through a smaller change in the head's, such as variation makes.
+const HELD_OCTAVES: f32 = 0.35 / 12.0;
+
+/// What the banks that seldom change were last tuned to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tuning {
+    shell: Option<Shell>,
+    shell_lowest_hz: f32,
+    wires: Option<Wires>,
+    /// Whether the shell is at an earlier hit's pitch.
+    pub is_held: bool,
+}
+
+impl Tuning {
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        [head, shell, hoop, rattle]: &mut [Resonators; 4],
+        document: &Document,
+        additions: &Additions,
+        tables: &Tables,
+    ) {
+        let seconds = (1.0 / document.sample_rate_hz) as f32;
+        head.untune();
+        match &additions.wide_band {
+            Some(wide) => tune_head(head, document, wide, tables),
+            None => head.silence(),
+        }
+
+        let lowest_hz = shell_lowest_hz(&document.batter);
+        let octaves = (lowest_hz / self.shell_lowest_hz).log2().abs();
+        let in_tune = octaves == 0.0 || (shell.is_ringing() && octaves < HELD_OCTAVES);
+        if !(in_tune && self.shell == additions.shell) {
+            (self.shell, self.shell_lowest_hz) = (additions.shell, lowest_hz);
+            shell.untune();
+            match &additions.shell {
+                Some(section) => tune_shell(shell, section, lowest_hz, seconds),
+                None => shell.silence(),
+            }
+        }
+        self.is_held = self.shell_lowest_hz != lowest_hz;
+
+        hoop.untune();
+        if additions.rim01 > 0.0 || hoop.is_ringing() {
+            tune_hoop(hoop, document, additions.rim_level_db, seconds);
+        }
+
+        if std::mem::replace(&mut self.wires, additions.wires) != additions.wires {
+            rattle.untune();
+            match &additions.wires {
+                Some(wires) => tune_rattle(rattle, wires, seconds),
+                None => rattle.silence(),
+            }
+        }
     }
 }
 
@@ -162,10 +194,13 @@ fn fixed(frequencies_hz: Lanes, decay: Lanes, amplitudes: Lanes, seconds: f32) -
     }
 }
 
-#[inline(always)]
-fn tune_shell(bank: &mut Resonators, shell: &Shell, batter: &Head, seconds: f32) {
+fn shell_lowest_hz(batter: &Head) -> f32 {
     let pitch_hz = modes::members(batter, &disc::shapes()[0])[0].frequency_hz();
-    let lowest_hz = (SHELL_LOWEST_SHARE * pitch_hz).clamp(10.0, 2000.0) as f32;
+    (SHELL_LOWEST_SHARE * pitch_hz).clamp(10.0, 2000.0) as f32
+}
+
+#[inline(always)]
+fn tune_shell(bank: &mut Resonators, shell: &Shell, lowest_hz: f32, seconds: f32) {
     let rows = bank.rows();
     for row in 0..rows {
         let [.., chance, jitter, sign] = *scatter(row);

@@ -6,6 +6,7 @@ mod wires;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use self::banks::Tuning;
 use self::wires::Wires;
 use super::document::Document;
 use super::tables::Tables;
@@ -50,6 +51,7 @@ struct State {
 pub struct Overtones {
     level: Level,
     banks: [Resonators; 4],
+    tuning: Tuning,
     present: bool,
     resonant_level: f32,
     tension_n_per_m: f32,
@@ -68,6 +70,7 @@ impl Overtones {
         Self {
             level,
             banks: banks::GROUPS.map(Resonators::new),
+            tuning: Tuning::default(),
             present: false,
             resonant_level: 0.0,
             tension_n_per_m: 1.0,
@@ -80,11 +83,12 @@ impl Overtones {
     /// Sets new coefficients over the old state.
     pub fn tune(&mut self, document: &Document, tables: &Tables) {
         self.present = document.batterhead.is_some();
-        self.banks.iter_mut().for_each(Resonators::untune);
         let Some(additions) = &document.batterhead else {
+            self.banks.iter_mut().for_each(Resonators::untune);
+            self.tuning = Tuning::default();
             return self.silence();
         };
-        dispatch!(self.level, _simd => banks::tune(&mut self.banks, document, additions, tables));
+        dispatch!(self.level, _simd => self.tuning.follow(&mut self.banks, document, additions, tables));
         self.state.wires.tune(document, additions.wires.as_ref());
         self.resonant_level = additions
             .wide_band
@@ -94,6 +98,11 @@ impl Overtones {
         let momentum = document.strike.mallet_mass_kg * document.strike.velocity_m_per_s;
         self.knock_per_velocity_n =
             ((2.0 * additions.rim01).min(1.0) * momentum * document.sample_rate_hz) as f32;
+    }
+
+    /// Whether a ring has kept some coefficients from the last tuning, which a silent drum would not.
+    pub fn is_held(&self) -> bool {
+        self.tuning.is_held
     }
 
     pub fn is_present(&self) -> bool {
