@@ -9,7 +9,6 @@ use anyhow::{Result, anyhow, bail};
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Pad, Preset, Sound};
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_offline::analysis::{Distance, Features};
 use batterhead_offline::files;
 use batterhead_offline::fit::{self, FitError, Fitted, Options, Progress};
@@ -167,15 +166,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn hit(sound: &Sound, velocity: f64) -> Result<Vec<f32>> {
-    Ok(bare::render(
-        sound,
-        RATE_HZ,
-        &[TimedHit {
-            sample: 0,
-            velocity,
-        }],
-        None,
-    )?)
+    Ok(bare::stroke(sound, RATE_HZ, velocity, None)?)
 }
 
 fn fit_with_a_bar(takes: &[Recording], options: &Options) -> Result<Fitted> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use batterhead_dsp::bare;
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::{Document, TimedHit};
+use batterhead_dsp::physical::Document;
 use batterhead_offline::recording::{RATE_HZ, Recording};
 use clap::Args;
 use serde::Serialize;
@@ -49,16 +49,8 @@ impl Subject {
             (Recording::read(path)?, None)
         } else {
             let sound = options::find_sound(path)?;
-            let samples = bare::render(
-                &sound,
-                RATE_HZ,
-                &[TimedHit {
-                    sample: 0,
-                    velocity,
-                }],
-                None,
-            )
-            .with_context(|| name.clone())?;
+            let samples =
+                bare::stroke(&sound, RATE_HZ, velocity, None).with_context(|| name.clone())?;
             let recording =
                 Recording::from_samples(&samples, RATE_HZ).with_context(|| name.clone())?;
             (recording, sound.exported())

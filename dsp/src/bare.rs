@@ -36,6 +36,22 @@ pub fn render(
     })
 }
 
+/// Like [`render`], for one hit at the start.
+pub fn stroke(
+    sound: &Sound,
+    sample_rate_hz: f64,
+    velocity: f64,
+    length: Option<usize>,
+) -> Result<Vec<f32>, json::Error> {
+    let sample = 0;
+    render(
+        sound,
+        sample_rate_hz,
+        &[TimedHit { sample, velocity }],
+        length,
+    )
+}
+
 fn play<V: Voice>(
     voice: &mut V,
     sound: &Sound,

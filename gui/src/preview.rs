@@ -1,7 +1,6 @@
 //! Pictures and measurements of the selected pad, made on a thread of their own.
 
 use batterhead_dsp::kit::Sound;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_dsp::{bare, json};
 use batterhead_offline::analysis::peak;
 use batterhead_offline::recording::RATE_HZ;
@@ -91,11 +90,7 @@ impl Preview {
 
 /// One hit at full velocity, to the end of its tail.
 pub fn full_hit(sound: &Sound) -> Result<Vec<f32>, json::Error> {
-    let hit = TimedHit {
-        sample: 0,
-        velocity: 1.0,
-    };
-    bare::render(sound, RATE_HZ, &[hit], None)
+    bare::stroke(sound, RATE_HZ, 1.0, None)
 }
 
 /// Until a hit has ended, for the eye.

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::{Document, TimedHit};
+use batterhead_dsp::physical::Document;
 use batterhead_measure::speed::{Report, Row, least_ns};
 use batterhead_offline::analysis::drum::Physics;
 use batterhead_offline::analysis::{
@@ -33,13 +33,8 @@ fn main() {
             baseline: None,
         });
     };
-    let second = |model| {
-        let hit = TimedHit {
-            sample: 0,
-            velocity: 1.0,
-        };
-        bare::render(&Sound::new(model), RATE_HZ, &[hit], Some(RATE_HZ as usize)).unwrap()
-    };
+    let second =
+        |model| bare::stroke(&Sound::new(model), RATE_HZ, 1.0, Some(RATE_HZ as usize)).unwrap();
     let (drum, rim) = (second(Model::Physical), second("rim808".parse().unwrap()));
     let pitch_hz = strongest_partial_hz(&drum);
     let spans = [

@@ -10,7 +10,6 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_offline::analysis::{Distance, Features};
 use batterhead_offline::recording::{RATE_HZ, Recording};
 use batterhead_offline::{files, fit};
@@ -61,15 +60,7 @@ const MOST_TOM_CENTS: f64 = 20.0;
 const MOST_SOFTER_BANDS_DB: f64 = 6.0;
 
 fn distance(take: &Features, sound: &Sound, velocity: f64) -> Result<Distance> {
-    let samples = bare::render(
-        sound,
-        RATE_HZ,
-        &[TimedHit {
-            sample: 0,
-            velocity,
-        }],
-        None,
-    )?;
+    let samples = bare::stroke(sound, RATE_HZ, velocity, None)?;
     Ok(Distance::between(
         take,
         &Features::of(&Recording::from_samples(&samples, RATE_HZ)?),

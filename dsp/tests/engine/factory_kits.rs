@@ -212,14 +212,10 @@ fn every_factory_drum_has_its_own_name_and_gets_louder_with_velocity() {
     for (index, pad) in drums.iter().enumerate() {
         assert!(drums[..index].iter().all(|other| other.name != pad.name));
         let levels = [0.1, 0.3, 0.6, 1.0].map(|velocity| {
-            let hit = [batterhead_dsp::physical::TimedHit {
-                sample: 0,
-                velocity,
-            }];
-            let sound = batterhead_dsp::bare::render(
+            let sound = batterhead_dsp::bare::stroke(
                 pad.sound.as_ref().unwrap(),
                 RATE_HZ,
-                &hit,
+                velocity,
                 Some(12_000),
             );
             batterhead_measure::level::rms_db(&sound.unwrap())

@@ -1,8 +1,8 @@
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Sound, Source};
 use batterhead_dsp::knob::Role;
+use batterhead_dsp::physical::Document;
 use batterhead_dsp::physical::document::ContactModel;
-use batterhead_dsp::physical::{Document, TimedHit};
 use batterhead_measure::pitch::{cents, pitch_hz};
 use egui::vec2;
 
@@ -10,11 +10,7 @@ use crate::rig::{KICK, MESH, RATE_HZ, Rig, TOM, assert_near, control, kit};
 
 /// The strongest low partial of a soft hit, once its first 50 ms of bending are over.
 fn measured_hz(sound: &Sound) -> f64 {
-    let hit = TimedHit {
-        sample: 0,
-        velocity: 0.05,
-    };
-    let samples = bare::render(sound, RATE_HZ, &[hit], Some(12_000)).unwrap();
+    let samples = bare::stroke(sound, RATE_HZ, 0.05, Some(12_000)).unwrap();
     pitch_hz(&samples[2400..], RATE_HZ, 30.0..180.0)
 }
 

@@ -2,7 +2,6 @@ use std::fs;
 
 use batterhead_dsp::bare;
 use batterhead_dsp::knob::Role;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_gui::Host;
 use batterhead_measure::level::peak;
 use egui::{Key, Modifiers, vec2};
@@ -67,11 +66,7 @@ fn a_random_drum_is_always_a_new_drum_of_a_usual_pitch_and_level() {
         let before = rig.sound(TOM);
         rig.click("Randomise");
         let sound = rig.sound(TOM);
-        let hit = TimedHit {
-            sample: 0,
-            velocity: 1.0,
-        };
-        let level = peak(&bare::render(&sound, RATE_HZ, &[hit], Some(4800)).unwrap());
+        let level = peak(&bare::stroke(&sound, RATE_HZ, 1.0, Some(4800)).unwrap());
         assert!(sound != before && (0.05..5.0).contains(&level), "{level}");
         assert!((65.0..400.0).contains(&sound.pitch_hz().unwrap()));
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Pad, Sound, factory};
 use batterhead_dsp::knob::Role;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_offline::analysis::cents;
 use batterhead_offline::wav::{Depth, Format, write_mono};
 use egui::{PointerButton, ViewportId, vec2};
@@ -30,11 +29,7 @@ fn record(rig: &Rig, name: &str, samples: &[f32]) {
 /// On the Match page of the kick, with the high kick in `Kick.WAV`.
 fn rig_with_recording() -> Rig {
     let rig = Rig::at(KICK, "Match");
-    let hit = TimedHit {
-        sample: 0,
-        velocity: 1.0,
-    };
-    let samples = bare::render(&high_kick(), RATE_HZ, &[hit], None).unwrap();
+    let samples = bare::stroke(&high_kick(), RATE_HZ, 1.0, None).unwrap();
     record(&rig, "Kick.WAV", &samples);
     rig
 }

@@ -68,6 +68,34 @@ pub(super) fn contour(samples: &[f32], settled_hz: f64) -> Vec<GlidePoint> {
 /// A span under four cycles long is widened about its middle, though never to before the onset.
 /// `None` is for a span whose middle is past the end, or where the partial cannot be made out.
 pub fn track(samples: &[f32], settled_hz: f64, spans: &[Range<usize>]) -> Vec<Option<f64>> {
+    read_spans(samples, settled_hz, spans, |spectrum, band_hz| {
+        let floor = FAINTEST_SHARE * peak(&spectrum.powers);
+        Some(spectrum.strongest(band_hz, floor)?.frequency_hz)
+    })
+}
+
+/// Like [`track`], from the middle of the band's highest bins. It is less exact, but it moves
+/// smoothly with the sound and never loses the partial, as a search needs.
+pub(crate) fn track_smoothly(
+    samples: &[f32],
+    settled_hz: f64,
+    spans: &[Range<usize>],
+) -> Vec<Option<f64>> {
+    read_spans(samples, settled_hz, spans, |spectrum, band_hz| {
+        let weight = |bin: usize| f64::from(spectrum.powers[bin]).powi(4);
+        let bins = spectrum.inner_bins(band_hz);
+        let total: f64 = bins.clone().map(weight).sum();
+        let moment: f64 = bins.map(|bin| bin as f64 * weight(bin)).sum();
+        (total > 0.0).then(|| moment / total * spectrum.bin_hz)
+    })
+}
+
+fn read_spans(
+    samples: &[f32],
+    settled_hz: f64,
+    spans: &[Range<usize>],
+    read: impl Fn(&Spectrum, &Range<f64>) -> Option<f64>,
+) -> Vec<Option<f64>> {
     if !(1.0..RATE_HZ / 2.0).contains(&settled_hz) {
         return vec![None; spans.len()];
     }
@@ -89,8 +117,7 @@ pub fn track(samples: &[f32], settled_hz: f64, spans: &[Range<usize>]) -> Vec<Op
         let length = (length / factor).round() as usize;
         let spectrum =
             Spectrum::under_hann(low.samples.get(start..)?, length, low.rate_hz, PADDING);
-        let floor = FAINTEST_SHARE * peak(&spectrum.powers);
-        Some(spectrum.strongest(&band_hz, floor)?.frequency_hz)
+        read(&spectrum, &band_hz)
     };
     spans.iter().map(frequency_hz).collect()
 }

@@ -1,5 +1,7 @@
 //! Fits the physical drum: the dials around its start, and the order in which they are turned.
 
+use std::cmp::min_by;
+
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::document::{Additions, Octaves};
 use batterhead_dsp::physical::{Document, Side, Tables};
@@ -10,11 +12,12 @@ use super::target::{self, Target};
 use super::{Candidate, Options, Progress, start, tune};
 use crate::analysis::peak;
 
-/// How many settings each stage tries.
-const OUTLINE_TRIES: usize = 400;
-const COLOUR_TRIES: usize = 1200;
-const DETAIL_TRIES: usize = 1600;
-pub const RENDERS: usize = OUTLINE_TRIES + COLOUR_TRIES + DETAIL_TRIES;
+/// How many settings are tried: for each guess's outline and colour, for the best one's detail, and
+/// for softer takes.
+const OUTLINE_TRIES: usize = 300;
+const COLOUR_TRIES: usize = 450;
+const DETAIL_TRIES: usize = 1650;
+const STRENGTHS_TRIES: usize = 1500;
 /// A full stroke peaks here.
 const PEAK: f64 = 0.8;
 /// Enough to hold a cent.
@@ -192,42 +195,56 @@ fn finish(sound: &mut Sound) {
     *sound = Sound::imported(drum);
 }
 
+/// How many settings a fit to so many takes tries.
+pub fn tries(takes: usize) -> usize {
+    let strengths = if takes > 1 { STRENGTHS_TRIES } else { 0 };
+    start::GUESSES * (OUTLINE_TRIES + COLOUR_TRIES) + DETAIL_TRIES + strengths
+}
+
 pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candidate {
     let velocities = target::velocities(targets);
-    let hardest = velocities
-        .iter()
-        .position(|&velocity| velocity == 1.0)
-        .unwrap_or(0);
-    let target = &targets[hardest];
+    let hardest = velocities.iter().position(|&velocity| velocity == 1.0);
+    let target = &targets[hardest.unwrap_or(0)];
     let least_decay = start::least_decay_per_second(target);
-    let search = |start: Document, velocities: Vec<f64>, stages: &[(Stage, usize)]| {
-        let build = |dials: &mut Dials<'_>| Sound::imported(turn(&start, least_decay, dials));
+    let search = |start: &Document, targets, velocities, stage, tries| {
         let search = Search {
-            build,
+            build: |dials: &mut Dials<'_>| Sound::imported(turn(start, least_decay, dials)),
             targets,
             velocities,
             progress,
         };
         let mut turns = search.unturned();
-        stages
-            .iter()
-            .for_each(|&(stage, tries)| search.improve(&mut turns, stage, tries));
-        search.candidate(&[], &turns)
+        search.improve(&mut turns, stage, tries);
+        search.candidate(&[], &turns, stage)
     };
-    let outline = search(
-        start::drum(target, options),
-        velocities,
-        &[(Stage::Outline, OUTLINE_TRIES)],
-    )
-    .fitted;
-    let mut drum = outline.sound.exported().unwrap_or_default();
-    start::add_shell(&mut drum, target);
-    let mut candidate = search(
-        drum,
-        outline.velocities,
-        &[(Stage::Colour, COLOUR_TRIES), (Stage::Detail, DETAIL_TRIES)],
-    );
-    candidate.fitted.start = outline.start;
+    let alone = |start: &Document, stage, tries| {
+        search(start, std::slice::from_ref(target), vec![1.0], stage, tries)
+    };
+    let drum_of = |candidate: &Candidate| candidate.fitted.sound.exported().unwrap_or_default();
+    let rough = |start: &Document| {
+        let mut drum = drum_of(&alone(start, Stage::Outline, OUTLINE_TRIES));
+        start::add_shell(&mut drum, target);
+        alone(&drum, Stage::Colour, COLOUR_TRIES)
+    };
+    let starts = start::drums(target, options);
+    let [first, others @ ..] = starts.each_ref().map(rough);
+    let nearest = others
+        .into_iter()
+        .fold(first, |a, b| min_by(a, b, Candidate::by_cost));
+    let mut candidate = alone(&drum_of(&nearest), Stage::Detail, DETAIL_TRIES);
+    // Softer takes would mislead the early stages, which cannot yet match them all.
+    if targets.len() > 1 {
+        let velocities = target::nearest_velocities(targets, &velocities, &candidate.fitted.sound);
+        candidate = search(
+            &drum_of(&candidate),
+            targets,
+            velocities,
+            Stage::Detail,
+            STRENGTHS_TRIES,
+        );
+    }
+    let [start, ..] = starts;
+    candidate.fitted.start = Sound::imported(start);
     if !progress.is_cancelled()
         && let Some(tuned) = tune::tuned(&candidate.fitted.sound, target)
     {

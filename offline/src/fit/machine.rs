@@ -102,11 +102,11 @@ pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candida
         .filter(|_| !progress.is_cancelled())
         .map(|turns| {
             progress.advance(1);
-            (search.cost(&turns), turns)
+            (search.cost(&turns, Stage::Detail), turns)
         });
     let mut turns = costs
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(|| defaults.clone(), |(_, turns)| turns);
     search.improve(&mut turns, Stage::Detail, SEARCHED);
-    search.candidate(&defaults, &turns)
+    search.candidate(&defaults, &turns, Stage::Detail)
 }

@@ -89,12 +89,16 @@ impl Pitch {
                 .filter(|edges| last.is_some_and(|last| edges[0] < last.seconds));
             let spans =
                 Vec::from_iter(spans.map(|edges| samples_in(edges[0])..samples_in(edges[1])));
+            let readable = glide::track(samples, settled_hz, &spans).into_iter();
+            let glide_hz = readable
+                .zip(glide::track_smoothly(samples, settled_hz, &spans))
+                .map(|(readable, hz)| readable.and(hz));
             Note {
                 settled_hz,
                 lead_db: Standing::of(&sustain(samples), hz)
                     .lead_db
                     .min(SAFE_LEAD_DB),
-                glide_hz: glide::track(samples, settled_hz, &spans),
+                glide_hz: glide_hz.collect(),
                 spans,
             }
         });
@@ -125,7 +129,7 @@ impl Pitch {
         let Some(note) = &self.note else {
             return vec![off / THUD_PITCH_CENTS];
         };
-        let points = glide::track(samples, note.settled_hz, &note.spans)
+        let points = glide::track_smoothly(samples, note.settled_hz, &note.spans)
             .into_iter()
             .zip(&note.glide_hz);
         let glide = points.map(|(ours, theirs)| {

@@ -77,6 +77,12 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
         let (sound, velocities) = self.read(&mut dials);
         let of_take = |(target, velocity): (&Target, f64)| {
             let weight = if velocity < 1.0 { SOFTER_WEIGHT } else { 1.0 };
+            // Which peak of a partial is highest is a matter of luck in all but one take.
+            let stage = if velocity < 1.0 {
+                Stage::Outline
+            } else {
+                stage
+            };
             target
                 .residuals(&sound, velocity, stage)
                 .into_iter()
@@ -93,8 +99,8 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
     }
 
     /// How far the sound is from the takes.
-    pub fn cost(&self, turns: &[f64]) -> f64 {
-        self.residuals(turns, Stage::Detail)[0]
+    pub fn cost(&self, turns: &[f64], stage: Stage) -> f64 {
+        self.residuals(turns, stage)[0]
             .iter()
             .map(|residual| residual * residual)
             .sum()
@@ -139,7 +145,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
             .advance(tries.saturating_sub(tried.into_inner()));
     }
 
-    pub fn candidate(&self, start: &[f64], turns: &[f64]) -> Candidate {
+    pub fn candidate(&self, start: &[f64], turns: &[f64], stage: Stage) -> Candidate {
         let (sound, velocities) = self.read(&mut Dials::at(turns));
         let start = self.read(&mut Dials::at(start)).0;
         Candidate {
@@ -148,7 +154,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
                 start,
                 velocities,
             },
-            cost: self.cost(turns),
+            cost: self.cost(turns, stage),
         }
     }
 }

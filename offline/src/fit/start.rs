@@ -127,9 +127,40 @@ fn loudest_db(partials: &[Partial]) -> f64 {
         .fold(f64::MIN, f64::max)
 }
 
-pub fn drum(target: &Target, options: &Options) -> Document {
+/// A guess at the lowest mode, against which the search cannot always turn back.
+#[derive(Clone, Copy)]
+struct Lowest {
+    level_db: f64,
+    decay_scale: f64,
+}
+
+const fn lowest(level_db: f64, decay_scale: f64) -> Lowest {
+    Lowest {
+        level_db,
+        decay_scale,
+    }
+}
+
+/// How many drums a fit starts from.
+pub const GUESSES: usize = 3;
+const OPEN_GUESSES: [Lowest; GUESSES] = [lowest(0.0, 1.0), lowest(6.0, 1.0), lowest(12.0, 1.3)];
+/// A snare's lowest mode is loud and short. What is read as its decay is mostly the room's.
+const WIRED_GUESSES: [Lowest; GUESSES] = [lowest(6.0, 2.0), lowest(12.0, 4.0), lowest(18.0, 6.0)];
+
+pub fn drums(target: &Target, options: &Options) -> [Document; GUESSES] {
+    let wires = options.wires.unwrap_or_else(|| has_wires(&target.features));
+    let guesses = if wires { WIRED_GUESSES } else { OPEN_GUESSES };
+    guesses.map(|guess| {
+        let mut drum = drum(target, options, wires, guess);
+        if wires {
+            add_shell(&mut drum, target);
+        }
+        drum
+    })
+}
+
+fn drum(target: &Target, options: &Options, wires: bool, guess: Lowest) -> Document {
     let (features, lowest) = (&target.features, fundamental(target));
-    let wires = options.wires.unwrap_or_else(|| has_wires(features));
     let usual_m =
         (SMALL_TOM_M * (lowest.frequency_hz / SMALL_TOM_HZ).powf(SIZE_EXPONENT)).clamp(0.1, 0.66);
     let [diameter_m, depth_m] = if wires {
@@ -227,7 +258,10 @@ pub fn drum(target: &Target, options: &Options) -> Document {
         ..Additions::default()
     });
     drum.repair();
-    let corrections = corrections(&drum, &features.partials, lowest.frequency_hz);
+    let mut corrections = corrections(&drum, &features.partials, lowest.frequency_hz);
+    if let Some(first) = corrections.first_mut() {
+        (first.level_db, first.decay_scale) = (guess.level_db, guess.decay_scale);
+    }
     if let Some(wide) = drum
         .batterhead
         .as_mut()
@@ -279,7 +313,7 @@ fn corrections(drum: &Document, partials: &[Partial], lowest_hz: f64) -> Vec<Mod
     corrections
 }
 
-/// Adds a shell whose level, in each octave, makes up what the drum's ring lacks.
+/// Gives the drum a new shell whose level, in each octave, makes up what the drum's ring lacks.
 pub fn add_shell(drum: &mut Document, target: &Target) {
     /// The window from 150 to 400 ms.
     const RING: usize = 3;
@@ -303,6 +337,7 @@ pub fn add_shell(drum: &mut Document, target: &Target) {
             10_f64.powf(near.map(|(_, level_db)| level_db).sum::<f64>() / 30.0)
         })
     };
+    drum.batterhead.get_or_insert_default().shell = None;
     let dry = target::render(&Sound::imported(drum.clone()), 1.0);
     with_shell(drum, Octaves::flat(TRIAL_DB));
     let wet = target::render(&Sound::imported(drum.clone()), 1.0);

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
-use batterhead_dsp::physical::TimedHit;
 
 use super::dials::Stage;
 use super::pitch::Pitch;
@@ -23,6 +22,14 @@ const ENVELOPE_WEIGHT: f64 = 3.5;
 /// A tail too faint to count in one hit is still heard through a compressor, so it counts a little.
 const FAINT_RANGE_DB: f64 = 68.0;
 const FAINT_WEIGHT: f64 = 0.3;
+
+/// After the first second only the level is matched, for as long as it is within a range of that
+/// second's. The end of a file is left out, since it is often faded.
+const TAIL_END: usize = samples_in(2.5);
+const TAIL_FRAME_SAMPLES: usize = samples_in(0.25);
+const TAIL_RANGE_DB: f64 = 35.0;
+const TAIL_WEIGHT: f64 = 5.0;
+const FADE_SAMPLES: usize = samples_in(0.3);
 
 const ATTACK_FRAME_SAMPLES: usize = samples_in(0.005);
 const ATTACK_FRAMES: usize = 6;
@@ -52,6 +59,7 @@ pub struct Target {
     bands: usize,
     length: usize,
     levels: Vec<Levels>,
+    tail_db: Vec<f64>,
     pub pitch: Pitch,
 }
 
@@ -115,16 +123,24 @@ fn measure(samples: &[f32], pitch_hz: f64, bands: usize) -> [Vec<f64>; 7] {
     ]
 }
 
+/// The level of each whole frame after the first second, beside that second's.
+fn tail_db(samples: &[f32]) -> impl Iterator<Item = f64> {
+    let (first, rest) = samples.split_at(samples.len().min(SAMPLES));
+    let mean_power = energy(first) / SAMPLES as f64;
+    rest.chunks_exact(TAIL_FRAME_SAMPLES)
+        .map(move |frame| power_db(energy(frame) / TAIL_FRAME_SAMPLES as f64 / mean_power))
+}
+
 /// A sound's first second from its onset. It is empty if the sound cannot be played.
 pub fn render(sound: &Sound, velocity: f64) -> Vec<f32> {
-    let hit = [TimedHit {
-        sample: 0,
-        velocity,
-    }];
+    render_for(sound, velocity, SAMPLES)
+}
+
+fn render_for(sound: &Sound, velocity: f64, length: usize) -> Vec<f32> {
     let mut samples =
-        bare::render(sound, RATE_HZ, &hit, Some(SAMPLES + LEAD_SAMPLES)).unwrap_or_default();
+        bare::stroke(sound, RATE_HZ, velocity, Some(length + LEAD_SAMPLES)).unwrap_or_default();
     samples.drain(..recording::onset(&samples));
-    samples.truncate(SAMPLES);
+    samples.truncate(length);
     samples
 }
 
@@ -167,7 +183,12 @@ impl Target {
             }
         });
 
+        let unfaded = recording.samples.len().saturating_sub(FADE_SAMPLES);
+        let tail_db = tail_db(&recording.samples[..unfaded.min(TAIL_END)]);
         Self {
+            tail_db: tail_db
+                .take_while(|&level_db| level_db > -TAIL_RANGE_DB)
+                .collect(),
             length: samples.len(),
             levels: levels.collect(),
             pitch: Pitch::new(samples, &features),
@@ -178,19 +199,39 @@ impl Target {
 
     /// A stroke, for as long as the take lasts: a recording that was cut short says nothing of the tail.
     pub fn render(&self, sound: &Sound, velocity: f64) -> Vec<f32> {
-        let mut samples = render(sound, velocity);
-        samples.truncate(self.length);
-        samples
+        render_for(sound, velocity, self.length)
+    }
+
+    /// The sum of the squared residuals.
+    pub fn cost(&self, sound: &Sound, velocity: f64, stage: Stage) -> f64 {
+        let residuals = self.residuals(sound, velocity, stage);
+        residuals.iter().map(|residual| residual * residual).sum()
     }
 
     /// Always as many, whatever the sound.
     pub fn residuals(&self, sound: &Sound, velocity: f64, stage: Stage) -> Vec<f64> {
-        let samples = self.render(sound, velocity);
-        let mut residuals = self.pitch.residuals(&samples, stage);
+        let tail = if stage == Stage::Detail {
+            &self.tail_db[..]
+        } else {
+            &[]
+        };
+        let whole = render_for(
+            sound,
+            velocity,
+            self.length + tail.len() * TAIL_FRAME_SAMPLES,
+        );
+        let samples = &whole[..whole.len().min(self.length)];
+        let mut residuals = self.pitch.residuals(samples, stage);
+        let ours = tail_db(&whole).chain(std::iter::repeat(-RANGE_DB));
+        residuals.extend(
+            tail.iter()
+                .zip(ours)
+                .map(|(theirs, ours)| (heard_db(ours, -RANGE_DB) - theirs) * TAIL_WEIGHT),
+        );
         for (theirs, ours) in
             self.levels
                 .iter()
-                .zip(measure(&samples, self.features.pitch_hz, self.bands))
+                .zip(measure(samples, self.features.pitch_hz, self.bands))
         {
             let pairs = ours.into_iter().zip(&theirs.heard_db);
             residuals
@@ -227,4 +268,17 @@ pub fn velocities(targets: &[Target]) -> Vec<f64> {
             .max(SOFTEST)
     };
     targets.iter().map(velocity).collect()
+}
+
+/// The velocity at which `sound` comes nearest to each take. One that is guessed at 1 stays there.
+pub fn nearest_velocities(targets: &[Target], guesses: &[f64], sound: &Sound) -> Vec<f64> {
+    const TRIED: [f64; 8] = [0.1, 0.15, 0.22, 0.3, 0.4, 0.55, 0.7, 0.9];
+    let nearest = |(target, &guess): (&Target, &f64)| {
+        let costs = TRIED.map(|velocity| (target.cost(sound, velocity, Stage::Outline), velocity));
+        let least = costs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        least
+            .filter(|_| guess < 1.0)
+            .map_or(1.0, |(_, velocity)| velocity)
+    };
+    targets.iter().zip(guesses).map(nearest).collect()
 }

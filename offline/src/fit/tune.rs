@@ -37,10 +37,7 @@ fn pull_to_pitch(mut drum: Document, target: &Target) -> Option<Sound> {
 
 /// The nearest drum that is in tune.
 pub fn tuned(sound: &Sound, target: &Target) -> Option<Sound> {
-    let cost = |sound: &Sound| -> f64 {
-        let residuals = target.residuals(sound, 1.0, Stage::Detail);
-        residuals.iter().map(|residual| residual * residual).sum()
-    };
+    let cost = |sound: &Sound| target.cost(sound, 1.0, Stage::Detail);
     let ratio = target
         .pitch
         .settled_hz()

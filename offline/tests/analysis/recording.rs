@@ -3,7 +3,6 @@
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_measure::cases::seeded;
 use batterhead_measure::level::residual_db;
 use batterhead_offline::analysis::Distance;
@@ -63,11 +62,7 @@ fn a_hit_ends_where_it_sinks_into_noise() {
 #[test]
 fn no_model_is_taken_for_two_hits() {
     for model in Model::all() {
-        let hit = TimedHit {
-            sample: 0,
-            velocity: 1.0,
-        };
-        let samples = bare::render(&Sound::new(model), RATE_HZ, &[hit], None).unwrap();
+        let samples = bare::stroke(&Sound::new(model), RATE_HZ, 1.0, None).unwrap();
         assert_eq!(recording(&samples).next_hit_seconds, None, "{}", model.id());
     }
 }

@@ -3,7 +3,6 @@ use std::path::Path;
 
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Kit, Pad, Sound};
-use batterhead_dsp::physical::TimedHit;
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_offline::one_shots::OneShots;
 use batterhead_offline::wav::{Depth, Format};
@@ -37,11 +36,7 @@ fn export(kit: &Kit, layers: u8, folder: &Path) -> Vec<Vec<f32>> {
 #[test]
 fn a_one_shot_is_the_whole_hit_at_its_pads_level_whatever_the_mixer_says() {
     let sound = Sound::new("clave808".parse().unwrap());
-    let hit = TimedHit {
-        sample: 0,
-        velocity: 1.0,
-    };
-    let bare = bare::render(&sound, 48_000.0, &[hit], None).unwrap();
+    let bare = bare::stroke(&sound, 48_000.0, 1.0, None).unwrap();
     let mut kit = kit_of([Pad {
         level_db: -20.0,
         pan_percent: 100.0,

@@ -10,7 +10,6 @@ use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Control, Kit, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::TimedHit;
 use batterhead_host::Library;
 use batterhead_offline::wav::{self, Depth, Format};
 
@@ -55,11 +54,7 @@ pub fn furnish(home: &Path) -> Result<()> {
     let sound = drum
         .and_then(|pad| pad.sound)
         .context("a factory drum is missing")?;
-    let hit = TimedHit {
-        sample: 0,
-        velocity: 1.0,
-    };
-    let samples = bare::render(&sound, RATE_HZ, &[hit], None)?;
+    let samples = bare::stroke(&sound, RATE_HZ, 1.0, None)?;
     let folder = home.join("Batterhead");
     fs::create_dir(&folder)?;
     let format = Format {
