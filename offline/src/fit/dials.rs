@@ -10,6 +10,8 @@ pub enum Stage {
     Colour,
     /// Single modes.
     Detail,
+    /// What only several strengths can tell.
+    Strength,
 }
 
 /// How a dial behaves. One step is a change that is clearly heard but no more.

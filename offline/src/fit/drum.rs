@@ -1,7 +1,5 @@
 //! Fits the physical drum: the dials around its start, and the order in which they are turned.
 
-use std::cmp::min_by;
-
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::physical::document::{Additions, Octaves};
 use batterhead_dsp::physical::{Document, Side, Tables};
@@ -51,10 +49,13 @@ const LEVELS: Dial = dial(Stage::Colour, 1.5, 14.0, 0.2);
 const MODE_LEVEL: Dial = dial(Stage::Colour, 1.5, 14.0, 0.25);
 const FAR_LEVEL: Dial = dial(Stage::Colour, 0.1, 8.0, 0.3);
 const STRIKE_RADIUS: Dial = dial(Stage::Outline, 0.03, 6.0, 0.4);
+const TIP_EXPONENT: Dial = dial(Stage::Strength, 0.15, 9.0, 0.3);
 const WIRE_TENSION: Dial = dial(Stage::Colour, 0.1, 3.0, 0.5);
 /// The shelf by which the outline sets the upper modes against the low ones.
 const BRIGHTNESS: [f64; Octaves::COUNT] = [0.0, 0.0, 0.0, 0.0, 0.3, 0.7, 1.0, 1.0, 1.0, 1.0];
 const OUTLINE_MODES: usize = 3;
+/// The tip keeps its depth under this force as its exponent changes.
+const STROKE_N: f64 = 100.0;
 /// How strongly a curve is kept straight.
 const SMOOTHNESS: f64 = 0.45;
 /// The residual of a mode that rings twice as long as anything in the recording.
@@ -101,6 +102,11 @@ fn turn(start: &Document, least_decay_per_second: f64, dials: &mut Dials<'_>) ->
     ] {
         *field = dials.ratio(*field, dial);
     }
+    let tip = &mut drum.strike.contact;
+    let depth_m = (STROKE_N / tip.stiffness_n_per_m_alpha).powf(tip.exponent.recip());
+    let steeper = dials.offset(0.0, TIP_EXPONENT);
+    tip.exponent += steeper;
+    tip.stiffness_n_per_m_alpha /= depth_m.powf(steeper);
     if let Some(additions) = &mut drum.batterhead {
         turn_additions(additions, dials);
     }
@@ -201,45 +207,62 @@ pub fn tries(takes: usize) -> usize {
     start::GUESSES * (OUTLINE_TRIES + COLOUR_TRIES) + DETAIL_TRIES + strengths
 }
 
+/// A guess after its first stages: the drum that the dials turn, and where they stand.
+struct Draft {
+    drum: Document,
+    turns: Vec<f64>,
+    cost: f64,
+}
+
 pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candidate {
     let velocities = target::velocities(targets);
     let hardest = velocities.iter().position(|&velocity| velocity == 1.0);
     let target = &targets[hardest.unwrap_or(0)];
     let least_decay = start::least_decay_per_second(target);
-    let search = |start: &Document, targets, velocities, stage, tries| {
+    let search = |start: &Document, takes, velocities, turns: &mut Vec<f64>, stage, tries| {
         let search = Search {
             build: |dials: &mut Dials<'_>| Sound::imported(turn(start, least_decay, dials)),
-            targets,
+            targets: takes,
             velocities,
             progress,
         };
-        let mut turns = search.unturned();
-        search.improve(&mut turns, stage, tries);
-        search.candidate(&[], &turns, stage)
+        search.improve(turns, stage, tries);
+        search.candidate(&[], turns, stage)
     };
-    let alone = |start: &Document, stage, tries| {
-        search(start, std::slice::from_ref(target), vec![1.0], stage, tries)
+    let alone = |start: &Document, turns: &mut Vec<f64>, stage, tries| {
+        search(
+            start,
+            std::slice::from_ref(target),
+            vec![1.0],
+            turns,
+            stage,
+            tries,
+        )
     };
-    let drum_of = |candidate: &Candidate| candidate.fitted.sound.exported().unwrap_or_default();
-    let rough = |start: &Document| {
-        let mut drum = drum_of(&alone(start, Stage::Outline, OUTLINE_TRIES));
+    let draft = |start: &Document| {
+        let outline = alone(start, &mut Vec::new(), Stage::Outline, OUTLINE_TRIES);
+        let mut drum = outline.fitted.sound.exported().unwrap_or_default();
         start::add_shell(&mut drum, target);
-        alone(&drum, Stage::Colour, COLOUR_TRIES)
+        let mut turns = Vec::new();
+        let cost = alone(&drum, &mut turns, Stage::Colour, COLOUR_TRIES).cost;
+        Draft { drum, turns, cost }
     };
     let starts = start::drums(target, options);
-    let [first, others @ ..] = starts.each_ref().map(rough);
-    let nearest = others
-        .into_iter()
-        .fold(first, |a, b| min_by(a, b, Candidate::by_cost));
-    let mut candidate = alone(&drum_of(&nearest), Stage::Detail, DETAIL_TRIES);
+    let [first, others @ ..] = starts.each_ref().map(draft);
+    let nearer = |a: Draft, b: Draft| if b.cost < a.cost { b } else { a };
+    let Draft {
+        drum, mut turns, ..
+    } = others.into_iter().fold(first, nearer);
+    let mut candidate = alone(&drum, &mut turns, Stage::Detail, DETAIL_TRIES);
     // Softer takes would mislead the early stages, which cannot yet match them all.
     if targets.len() > 1 {
         let velocities = target::nearest_velocities(targets, &velocities, &candidate.fitted.sound);
         candidate = search(
-            &drum_of(&candidate),
+            &drum,
             targets,
             velocities,
-            Stage::Detail,
+            &mut turns,
+            Stage::Strength,
             STRENGTHS_TRIES,
         );
     }

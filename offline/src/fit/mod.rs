@@ -115,12 +115,6 @@ struct Candidate {
     cost: f64,
 }
 
-impl Candidate {
-    fn by_cost(&self, other: &Self) -> std::cmp::Ordering {
-        self.cost.total_cmp(&other.cost)
-    }
-}
-
 /// Fits one drum to one hit, or to several strengths of it, on all cores. Its threads have ended
 /// when it returns.
 pub fn fit(
@@ -157,7 +151,7 @@ pub fn fit(
             .into_iter()
             .take_while(|_| !progress.is_cancelled())
             .map(fit_model)
-            .min_by(Candidate::by_cost)
+            .min_by(|a, b| a.cost.total_cmp(&b.cost))
     };
     let best = rayon::ThreadPoolBuilder::new()
         .build_scoped(|thread| thread.run(), |pool| pool.install(search))?;

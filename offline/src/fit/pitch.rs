@@ -10,7 +10,9 @@ use crate::analysis::{
 use crate::recording::RATE_HZ;
 
 /// The glide is compared in the spans between these times.
-const GLIDE_EDGES_SECONDS: [f64; 8] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7];
+const GLIDE_EDGES_SECONDS: [f64; 9] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7, 1.0];
+/// Where it settles counts most, since that is the pitch of every softer hit.
+const GLIDE_WEIGHTS: [f64; 8] = [1.0, 1.0, 1.0, 1.0, 1.0, 1.2, 1.6, 2.2];
 /// The cents that make one unit of residual: in the glide, in a note's pitch, and in a thud's.
 const GLIDE_CENTS: f64 = 7.0;
 const PITCH_CENTS: f64 = 6.0;
@@ -122,7 +124,7 @@ impl Pitch {
         let (peak_share, rival_share) = match stage {
             Stage::Outline => (0.0, 0.3),
             Stage::Colour => (0.4, 1.0),
-            Stage::Detail => (1.0, 1.0),
+            Stage::Detail | Stage::Strength => (1.0, 1.0),
         };
         let standing = Standing::of(&sustain(samples), self.hz);
         let off = standing.cents.clamp(-FAR_CENTS, FAR_CENTS);
@@ -132,11 +134,11 @@ impl Pitch {
         let points = glide::track_smoothly(samples, note.settled_hz, &note.spans)
             .into_iter()
             .zip(&note.glide_hz);
-        let glide = points.map(|(ours, theirs)| {
+        let glide = points.zip(GLIDE_WEIGHTS).map(|((ours, theirs), weight)| {
             let off = theirs.map_or(0.0, |theirs| {
                 ours.map_or(FAR_CENTS, |ours| cents(ours, theirs))
             });
-            softened(off) / GLIDE_CENTS
+            weight * softened(off) / GLIDE_CENTS
         });
         let pitch = [
             peak_share * off / PITCH_CENTS,

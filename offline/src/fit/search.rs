@@ -109,6 +109,7 @@ impl<F: Fn(&mut Dials<'_>) -> Sound + Sync> Search<'_, F> {
     /// Turns the dials up to `stage`, trying at most `tries` settings.
     pub fn improve(&self, turns: &mut Vec<f64>, stage: Stage, tries: usize) {
         let stages = self.stages();
+        turns.resize(stages.len(), 0.0);
         let free = Vec::from_iter((0..stages.len()).filter(|&dial| stages[dial] <= stage));
         let tried = AtomicUsize::new(0);
         let mut slopes = Slopes::OneSided;

@@ -127,25 +127,38 @@ fn loudest_db(partials: &[Partial]) -> f64 {
         .fold(f64::MIN, f64::max)
 }
 
-/// A guess at the lowest mode, against which the search cannot always turn back.
+/// A guess at what the search cannot always turn back from.
 #[derive(Clone, Copy)]
-struct Lowest {
+struct Guess {
+    /// The corrections of the lowest mode.
     level_db: f64,
     decay_scale: f64,
+    /// From 0, a heavy stick near the middle, to 1, a light one further out. That leaves the strain
+    /// to the short-lived upper modes, so the pitch settles long before the ring ends.
+    glancing: f64,
 }
 
-const fn lowest(level_db: f64, decay_scale: f64) -> Lowest {
-    Lowest {
+const fn guess(level_db: f64, decay_scale: f64, glancing: f64) -> Guess {
+    Guess {
         level_db,
         decay_scale,
+        glancing,
     }
 }
 
 /// How many drums a fit starts from.
 pub const GUESSES: usize = 3;
-const OPEN_GUESSES: [Lowest; GUESSES] = [lowest(0.0, 1.0), lowest(6.0, 1.0), lowest(12.0, 1.3)];
+const OPEN_GUESSES: [Guess; GUESSES] = [
+    guess(3.0, 1.0, 0.0),
+    guess(11.0, 1.0, 0.5),
+    guess(18.0, 1.0, 1.0),
+];
 /// A snare's lowest mode is loud and short. What is read as its decay is mostly the room's.
-const WIRED_GUESSES: [Lowest; GUESSES] = [lowest(6.0, 2.0), lowest(12.0, 4.0), lowest(18.0, 6.0)];
+const WIRED_GUESSES: [Guess; GUESSES] = [
+    guess(6.0, 2.0, 0.0),
+    guess(12.0, 4.0, 0.0),
+    guess(18.0, 6.0, 0.0),
+];
 
 pub fn drums(target: &Target, options: &Options) -> [Document; GUESSES] {
     let wires = options.wires.unwrap_or_else(|| has_wires(&target.features));
@@ -159,7 +172,7 @@ pub fn drums(target: &Target, options: &Options) -> [Document; GUESSES] {
     })
 }
 
-fn drum(target: &Target, options: &Options, wires: bool, guess: Lowest) -> Document {
+fn drum(target: &Target, options: &Options, wires: bool, guess: Guess) -> Document {
     let (features, lowest) = (&target.features, fundamental(target));
     let usual_m =
         (SMALL_TOM_M * (lowest.frequency_hz / SMALL_TOM_HZ).powf(SIZE_EXPONENT)).clamp(0.1, 0.66);
@@ -233,8 +246,9 @@ fn drum(target: &Target, options: &Options, wires: bool, guess: Lowest) -> Docum
         strike.contact.stiffness_n_per_m_alpha,
         strike.contact.exponent,
     ) = (ContactModel::Hertzian, 2e8, 2.5);
-    (strike.contact_radius_m, strike.radius01) = (0.001, 0.25);
-    strike.mallet_mass_kg = 0.4 * PI * radius_m * radius_m * density;
+    (strike.contact_radius_m, strike.radius01) = (0.001, 0.25 + 0.3 * guess.glancing);
+    strike.mallet_mass_kg =
+        0.4 * (-2.0 * guess.glancing).exp2() * PI * radius_m * radius_m * density;
     strike.velocity_m_per_s = (3.0 * STROKE_J / strike.mallet_mass_kg).sqrt();
     strike.contact.max_duration_seconds = (2.5 / lowest.frequency_hz).clamp(0.008, 0.04);
     (drum.attack.enabled, drum.attack.level_relative) = (false, 0.0);

@@ -210,7 +210,7 @@ impl Target {
 
     /// Always as many, whatever the sound.
     pub fn residuals(&self, sound: &Sound, velocity: f64, stage: Stage) -> Vec<f64> {
-        let tail = if stage == Stage::Detail {
+        let tail = if stage >= Stage::Detail {
             &self.tail_db[..]
         } else {
             &[]
