@@ -11,11 +11,12 @@ use fearless_simd::Level;
 
 const RUNS: usize = 25;
 
-/// A second of full-velocity hits on one voice.
+/// A second of hits on one voice.
 #[derive(Clone)]
 struct Playing {
     document: Document,
     hits_per_second: usize,
+    velocity: f64,
     rate_hz: usize,
     block: usize,
     level: Level,
@@ -36,7 +37,7 @@ impl Playing {
         let mut out = vec![0.0; self.rate_hz / self.hits_per_second];
         let second = || {
             for _ in 0..self.hits_per_second {
-                voice.strike(&mut drum, &Hit::new(1.0, &values));
+                voice.strike(&mut drum, &Hit::new(self.velocity, &values));
                 out.chunks_mut(self.block)
                     .for_each(|block| voice.render(block));
                 black_box(&out);
@@ -89,6 +90,7 @@ fn main() {
     let usual = Playing {
         document: Document::default(),
         hits_per_second: 2,
+        velocity: 1.0,
         rate_hz: 48_000,
         block: 64,
         level: Level::new(),
@@ -186,6 +188,10 @@ fn main() {
         (
             "4-inch drum, tight",
             with_knobs(&[("size", 0.1), ("b.tune", 3500.0)]),
+        ),
+        (
+            "Ghost notes on a dead drum",
+            with_knobs(&[("damp", 4.0)]).with(|it| it.velocity = 0.02),
         ),
         ("Blocks of one sample", usual.with(|it| it.block = 1)),
         ("At 192 kHz", usual.with(|it| it.rate_hz = 192_000)),

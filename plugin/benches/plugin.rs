@@ -28,6 +28,35 @@ const KIT_TARGETS: [(&str, f64); 5] = [
     ("acoustic", 3.0),
 ];
 
+/// Other ways to play the opening of the song.
+struct Way {
+    name: &'static str,
+    rate_hz: f64,
+    block_frames: usize,
+    tempo: f64,
+}
+
+const fn way(name: &'static str, rate_hz: f64, block_frames: usize, tempo: f64) -> Way {
+    Way {
+        name,
+        rate_hz,
+        block_frames,
+        tempo,
+    }
+}
+
+const WAYS: [Way; 8] = [
+    way("as above", RATE_HZ, BLOCK_FRAMES, 1.0),
+    way("44.1 kHz", 44_100.0, BLOCK_FRAMES, 1.0),
+    way("96 kHz", 96_000.0, BLOCK_FRAMES, 1.0),
+    way("192 kHz", 192_000.0, BLOCK_FRAMES, 1.0),
+    way("blocks of 1", RATE_HZ, 1, 1.0),
+    way("blocks of 16", RATE_HZ, 16, 1.0),
+    way("blocks of 4,096", RATE_HZ, 4096, 1.0),
+    way("ten times the tempo", RATE_HZ, BLOCK_FRAMES, 10.0),
+];
+const OPENING_SECONDS: f64 = 5.0;
+
 fn main() -> Result<()> {
     let (title, song) = match env::var_os("BATTERHEAD_SONG") {
         Some(path) => {
@@ -76,6 +105,27 @@ fn main() -> Result<()> {
             worst,
             Some(BLOCK_MICROSECONDS / 2.0),
         );
+    }
+
+    for known in factory::KITS
+        .iter()
+        .filter(|known| KIT_TARGETS.iter().any(|(kit, _)| *kit == known.name))
+    {
+        for way in &WAYS {
+            let mut plugin = library.instantiate(Variant::Stereo)?;
+            plugin.load(&State::new(&known.kit(), Settings::default())?)?;
+            let mut player = plugin.activate(way.rate_hz, way.block_frames)?;
+            let frames = (OPENING_SECONDS * way.rate_hz) as usize;
+            let mut events = score(&song, way.rate_hz / way.tempo);
+            events.retain(|event| event.frame < frames);
+            let percent = percent_of_core(&mut player, &events, frames) * way.rate_hz / RATE_HZ;
+            print(
+                &format!("`{}`, {}", known.name, way.name),
+                "%",
+                percent,
+                None,
+            );
+        }
     }
 
     for (variant, target) in [(Variant::Stereo, Some(0.02)), (Variant::Multi, None)] {

@@ -248,8 +248,7 @@ impl Body {
             self.stop();
             self.overtones.save();
         } else if energy_j > margin * self.budget_j {
-            let factor = (self.budget_j / energy_j).sqrt();
-            self.low.motion.change(|value| value * factor);
+            self.low.motion.scale((self.budget_j / energy_j).sqrt());
             self.energy_j = self.budget_j;
         }
     }

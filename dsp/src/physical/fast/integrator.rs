@@ -25,8 +25,6 @@ const MOST_WIDE_DRIFT: f32 = 300.0;
 const COUPLING_FLOOR: f32 = 0.01;
 /// A row of modes stops at this share of the hit's peak energy: −110 dB.
 const SILENT_ROW: f32 = 1e-11;
-/// A state below this is zeroed before its square can be denormal.
-const NEGLIGIBLE: f32 = 1e-15;
 
 /// How the nonlinear forces are found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -194,8 +192,7 @@ impl Integrator {
         {
             swings.pop();
         }
-        self.motion
-            .change(|value| if value.abs() < NEGLIGIBLE { 0.0 } else { value });
+        self.motion.flush();
 
         let radians = MOST_RADIANS.min((self.most_drift / drift).sqrt());
         let stride = 1

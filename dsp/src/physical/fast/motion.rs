@@ -7,6 +7,11 @@ use super::layout::MAX_ROWS;
 use super::oscillator::Swing;
 use crate::parts::lanes::Lanes;
 
+/// A head's state below this is zeroed before its square can be denormal.
+const NEGLIGIBLE_M: f32 = 1e-15;
+/// The air's state is a volume times the square of a step, and so is far smaller.
+const NEGLIGIBLE_AIR: f32 = 1e-30;
+
 #[derive(Debug, Default)]
 pub struct Motion {
     /// A head may have fewer rows than its bank: the rest have died, and cost nothing.
@@ -38,14 +43,20 @@ impl Motion {
         }
     }
 
-    #[inline(always)]
-    pub fn change(&mut self, change: impl Fn(f32) -> f32 + Copy) {
+    pub fn scale(&mut self, factor: f32) {
         for swing in self.heads.iter_mut().flatten().chain([&mut self.air]) {
-            *swing = Swing {
-                position: swing.position.map(change),
-                step: swing.step.map(change),
-            };
+            change(swing, |value| value * factor);
         }
+    }
+
+    /// Zeroes what would soon be denormal.
+    #[inline(always)]
+    pub fn flush(&mut self) {
+        let under = |least: f32| move |value: f32| if value.abs() < least { 0.0 } else { value };
+        for swing in self.heads.iter_mut().flatten() {
+            change(swing, under(NEGLIGIBLE_M));
+        }
+        change(&mut self.air, under(NEGLIGIBLE_AIR));
     }
 
     /// The heads' energy at their resting tension.
@@ -59,4 +70,12 @@ impl Motion {
         }
         energy.sum()
     }
+}
+
+#[inline(always)]
+fn change(swing: &mut Swing, change: impl Fn(f32) -> f32 + Copy) {
+    *swing = Swing {
+        position: swing.position.map(change),
+        step: swing.step.map(change),
+    };
 }
