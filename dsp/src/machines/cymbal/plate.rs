@@ -80,6 +80,9 @@ const HELD_BODY_HZ: [f32; 2] = [280.0, 4_900.0];
 const PRESSED_LOSS_PER_SECOND: f32 = 9.0;
 /// Two plates lose this much more after the lightest hit, which does not throw them apart.
 const RESTING_LOSS: f64 = 0.55;
+/// In their lowest modes they then move as one and do not rub, so those ring this much longer.
+const RESTING_RING: f32 = 1.1;
+const RESTING_HZ: f32 = 300.0;
 /// The thick bell rings longer, and the bow less long after a hit on it.
 const BELL_LOSS: f32 = 0.6;
 const BOW_LOSS_ON_BELL: f32 = 0.5;
@@ -108,6 +111,8 @@ pub struct Plate {
     pub second_plate: f32,
     /// How tightly a second plate would be pressed against this one, from 0 to 1.
     pub pressure: f32,
+    /// How nearly two plates stay together through the hit, from 0 to 1.
+    resting: f32,
     stick_hz: f32,
 }
 
@@ -121,9 +126,9 @@ impl Plate {
     pub fn new(stroke: &Stroke, colour: f64) -> Self {
         let [size, tune, decay, tone, position, hardness, bloom, sizzle] = stroke.knobs.first();
         let tuning = exponential(tune, TUNING) * colour;
-        let resting = 1.0 + RESTING_LOSS * sizzle * (1.0 - stroke.velocity);
-        let loss_per_second =
-            (resting * TIME_CONSTANTS_PER_T60 / exponential(decay, T60_SECONDS)) as f32;
+        let resting = sizzle * (1.0 - stroke.velocity);
+        let loss_per_second = ((1.0 + RESTING_LOSS * resting) * TIME_CONSTANTS_PER_T60
+            / exponential(decay, T60_SECONDS)) as f32;
         let stick_hz =
             exponential(hardness, STICK_HZ) * exponential(stroke.velocity, STICK_BY_VELOCITY);
         Self {
@@ -136,6 +141,7 @@ impl Plate {
             bloom: bloom as f32,
             second_plate: sizzle as f32,
             pressure: 1.0 - below(loss_per_second / PRESSED_LOSS_PER_SECOND, 2),
+            resting: resting as f32,
             stick_hz: stick_hz as f32,
         }
     }
@@ -202,7 +208,8 @@ impl Plate {
         let in_body = (1.0 - below(body_hz / HELD_BODY_HZ[0], 2)) * below(hz / HELD_BODY_HZ[1], 4);
         let held = 1.0 + HELD_BODY_LOSS * self.pressure * in_body + (hz / HELD_LOSS_HZ).powi(4);
         let freedom = below(self.loss_per_second / HELD_LOSS_PER_SECOND, 2);
-        self.loss_per_second * (held + (free - held) * freedom)
+        let ring = 1.0 + RESTING_RING * self.resting * below(body_hz / RESTING_HZ, 4);
+        self.loss_per_second * (held + (free - held) * freedom) / ring
     }
 
     fn rim(&self, row: usize, velocity: f32) -> Row {
