@@ -115,11 +115,15 @@ impl Tip {
         if compression_m <= 0.0 {
             return 0.0;
         }
-        // These two are the usual tips, and a root is far quicker than a power.
+        // The usual tips go by halves, and a root is far quicker than a power.
+        let square = compression_m * compression_m;
         self.stiffness
             * match self.exponent {
                 1.5 => compression_m * compression_m.sqrt(),
-                2.5 => compression_m * compression_m * compression_m.sqrt(),
+                2.0 => square,
+                2.5 => square * compression_m.sqrt(),
+                3.0 => square * compression_m,
+                3.5 => square * compression_m * compression_m.sqrt(),
                 other => compression_m.powf(other),
             }
     }

@@ -102,11 +102,8 @@ fn turn(start: &Document, least_decay_per_second: f64, dials: &mut Dials<'_>) ->
     ] {
         *field = dials.ratio(*field, dial);
     }
-    let tip = &mut drum.strike.contact;
-    let depth_m = (STROKE_N / tip.stiffness_n_per_m_alpha).powf(tip.exponent.recip());
-    let steeper = dials.offset(0.0, TIP_EXPONENT);
-    tip.exponent += steeper;
-    tip.stiffness_n_per_m_alpha /= depth_m.powf(steeper);
+    let exponent = dials.offset(drum.strike.contact.exponent, TIP_EXPONENT);
+    set_exponent(&mut drum, exponent);
     if let Some(additions) = &mut drum.batterhead {
         turn_additions(additions, dials);
     }
@@ -115,6 +112,13 @@ fn turn(start: &Document, least_decay_per_second: f64, dials: &mut Dials<'_>) ->
         .penalties
         .push(LINGERING_WEIGHT * lingering(&drum, least_decay_per_second));
     drum
+}
+
+fn set_exponent(drum: &mut Document, exponent: f64) {
+    let tip = &mut drum.strike.contact;
+    let depth_m = (STROKE_N / tip.stiffness_n_per_m_alpha).powf(tip.exponent.recip());
+    tip.stiffness_n_per_m_alpha /= depth_m.powf(exponent - tip.exponent);
+    tip.exponent = exponent;
 }
 
 /// By how many octaves the batter head's modes outlast a decay, all together. A mode with a node
@@ -265,6 +269,12 @@ pub fn fit(targets: &[Target], options: &Options, progress: &Progress) -> Candid
             Stage::Strength,
             STRENGTHS_TRIES,
         );
+        // A tip is cheapest to play with an exponent that goes by halves.
+        let mut drum = candidate.fitted.sound.exported().unwrap_or_default();
+        let halves = (2.0 * drum.strike.contact.exponent).round();
+        set_exponent(&mut drum, halves / 2.0);
+        drum.repair();
+        candidate.fitted.sound = Sound::imported(drum);
     }
     let [start, ..] = starts;
     candidate.fitted.start = Sound::imported(start);
