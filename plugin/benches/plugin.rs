@@ -179,6 +179,8 @@ fn percent_of_core(player: &mut Player, events: &[Event], frames: usize) -> f64 
 /// dearest block need not be the first, so this takes the worst of those that follow.
 fn worst_block_microseconds(plugin: &mut Instance, player: &mut Player, kit: &Kit) -> f64 {
     const FOLLOWED_BLOCKS: usize = 200;
+    /// A run is short, so many are needed to find a quiet moment on a busy machine.
+    const STRIKES: usize = 50;
     let model = |pad: usize| kit.pads[pad].sound.as_ref().map(|sound| sound.model());
     let mut pads = Vec::from_iter((0..PAD_COUNT).filter(|&pad| model(pad).is_some()));
     // Physical drums cost the most to retune.
@@ -193,9 +195,9 @@ fn worst_block_microseconds(plugin: &mut Instance, player: &mut Player, kit: &Ki
 
     let mut least = [f64::INFINITY; FOLLOWED_BLOCKS];
     player.reset();
-    for run in 0..=2 * RUNS {
+    for run in 0..=STRIKES {
         let retune = |&(parameter, own): &(_, f32)| {
-            let value = (f64::from(own) - 0.002 * run as f64).abs();
+            let value = (f64::from(own) - 0.002 * (run % 15) as f64).abs();
             Action::Set { parameter, value }.at(0)
         };
         let mut events = Vec::from_iter(tunes.iter().map(retune).chain(notes.iter().copied()));

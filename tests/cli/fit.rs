@@ -31,6 +31,11 @@ fn a_drum_is_recovered_in_pitch_decay_and_spectrum() {
     for (term, most) in [("bandsDb", 4.5), ("envelopeDb", 3.0), ("pitchCents", 5.0)] {
         assert!(distance[term].as_f64().unwrap() <= most, "{distance}");
     }
+    let [wanted, got] = ["take.wav", "fitted.wav"].map(|name| {
+        let report = desk.json_of(&format!("analyze {name}"));
+        report["hits"][0]["t60Seconds"].as_f64().unwrap()
+    });
+    assert!((got / wanted - 1.0).abs() < 0.1, "{got} s, not {wanted} s");
     // It is an instrument, and not one hit: softer is quieter, and it can be retuned.
     let loudness = |arguments: &str| {
         batterhead_measure::level::rms_db(

@@ -227,3 +227,28 @@ fn every_factory_drum_has_its_own_name_and_gets_louder_with_velocity() {
         );
     }
 }
+
+#[test]
+fn no_factory_drum_jumps_in_level_when_the_stick_moves_or_meets_the_rim() {
+    for pad in factory::drums() {
+        let sound = pad.sound.unwrap();
+        let peak_with = |id, value| {
+            let mut sound = sound.clone();
+            sound.knobs[batterhead_dsp::knob::find(sound.model().knobs(), id).ok()?] = value;
+            Some(peak(
+                &batterhead_dsp::bare::stroke(&sound, RATE_HZ, 1.0, Some(4800)).unwrap(),
+            ))
+        };
+        let Some(usual) = peak_with("rim", 0.0) else {
+            continue;
+        };
+        for (id, value) in [("rim", 0.5), ("rim", 1.0), ("hit.r", 0.0), ("hit.r", 0.8)] {
+            let ratio = peak_with(id, value).unwrap() / usual;
+            assert!(
+                (0.3..2.5).contains(&ratio),
+                "{} at {id} {value}: {ratio}",
+                pad.name
+            );
+        }
+    }
+}

@@ -178,6 +178,13 @@ impl Resonators {
         self.compliance
     }
 
+    /// About the sum of the squared amplitudes that one sample of unit force leaves.
+    pub fn power(&self) -> f32 {
+        let rows = groups_in(self.tuned).flat_map(|group| &self.rows[group]);
+        let amplitudes = rows.map(|row| row.strike * row.weight);
+        amplitudes.map(|row| (row * row).sum()).sum()
+    }
+
     pub fn is_ringing(&self) -> bool {
         self.state.live != 0
     }

@@ -15,8 +15,11 @@ use crate::parts::resonators::{Forecast, Resonators};
 
 /// A group of modes stops at this share of the peak power since the hit: −80 dB.
 const SILENT: f32 = 1e-8;
-/// The share of a knock on the hoop that reaches the shell and the room.
-const HOOP_TO_SHELL: f32 = 0.1;
+/// The power with which a knock sets the shell and the room ringing, beside the hoop's. The shell's
+/// own levels cannot decide this: they suit a force that the head has softened.
+const KNOCKED_SHELL_POWER: f32 = 0.02;
+/// A quiet shell stays quiet.
+const MOST_HOOP_TO_SHELL: f32 = 0.1;
 /// The head's stretch is followed in steps of this much of its tension: under a cent.
 const STRETCH_STEP: f32 = 1.0 / 1024.0;
 
@@ -56,6 +59,8 @@ pub struct Overtones {
     resonant_level: f32,
     tension_n_per_m: f32,
     knock_per_velocity_n: f32,
+    /// The share of a knock that reaches the shell.
+    hoop_to_shell: f32,
     state: State,
     saved: State,
 }
@@ -75,6 +80,7 @@ impl Overtones {
             resonant_level: 0.0,
             tension_n_per_m: 1.0,
             knock_per_velocity_n: 0.0,
+            hoop_to_shell: 0.0,
             state,
             saved: state,
         }
@@ -98,6 +104,13 @@ impl Overtones {
         let momentum = document.strike.mallet_mass_kg * document.strike.velocity_m_per_s;
         self.knock_per_velocity_n =
             ((2.0 * additions.rim01).min(1.0) * momentum * document.sample_rate_hz) as f32;
+        if self.knock_per_velocity_n > 0.0 {
+            let [hoop, shell] =
+                [Bank::Hoop, Bank::Shell].map(|bank| self.banks[bank as usize].power());
+            self.hoop_to_shell = (KNOCKED_SHELL_POWER * hoop / shell)
+                .sqrt()
+                .min(MOST_HOOP_TO_SHELL);
+        }
     }
 
     /// Whether a ring has kept some coefficients from the last tuning, which a silent drum would not.
@@ -180,7 +193,7 @@ impl Overtones {
                 forces[Bank::Shell as usize] = Some(stick);
             }
             if knock_n > 0.0 {
-                for (bank, share) in [(Bank::Shell, HOOP_TO_SHELL), (Bank::Hoop, 1.0)] {
+                for (bank, share) in [(Bank::Shell, self.hoop_to_shell), (Bank::Hoop, 1.0)] {
                     forces[bank as usize].get_or_insert(Chunk::SILENCE).0[0] += share * knock_n;
                 }
             }
