@@ -234,7 +234,8 @@ fn no_factory_drum_jumps_in_level_when_the_stick_moves_or_meets_the_rim() {
         let sound = pad.sound.unwrap();
         let peak_with = |id, value| {
             let mut sound = sound.clone();
-            sound.knobs[batterhead_dsp::knob::find(sound.model().knobs(), id).ok()?] = value;
+            let knob = batterhead_dsp::knob::find(sound.model().knobs(), id)?;
+            sound.knobs[knob] = value;
             Some(peak(
                 &batterhead_dsp::bare::stroke(&sound, RATE_HZ, 1.0, Some(4800)).unwrap(),
             ))
