@@ -1,8 +1,8 @@
 //! Turns recordings of a drum into a sound that can be retuned, struck anywhere and played at any
 //! strength.
 //!
-//! [`start`] solves what can be read off the recording, [`drum`] and [`machine`] lay out the rest as
-//! [`dials`], and [`search`] turns those until the [`target`]'s residuals are least. The same
+//! `start` solves what can be read off the recording, `drum` and `machine` lay out the rest as
+//! `dials`, and `search` turns those until the `target`'s residuals are least. The same
 //! recordings always give the same sound.
 
 mod dials;
