@@ -43,6 +43,9 @@ pub fn check(studio: &Studio<'_>) -> Result<()> {
     )?;
     let file = studio.home.join("export.wav");
     let mut export = studio.command("ardour7-export");
+    // With its own vector routines, Ardour 7 corrupts its heap in about one export in ten, even of
+    // a session without the plugin. This leaves the plugin's choice of instructions alone.
+    export.env("ARDOUR_FPU_FLAGS", "0");
     export.args(["--bitdepth", "float", "--output"]).arg(&file);
     tools::run_quietly(export.arg(studio.home.join("session")).arg("session"))?;
 
