@@ -89,7 +89,7 @@ fn compare(ui: &Ui, rect: Rect, job: &Job, found: Option<&Match>) {
 fn show_distances(ui: &Ui, rect: Rect, found: Option<&Match>) {
     let readings = found.map(|Match { distance, .. }| {
         [
-            format!("{:.0} cents", distance.pitch_cents),
+            format!("{:.0}¢", distance.pitch_cents),
             format!("{:.1} dB", distance.bands_db),
             format!("{:.1} dB", distance.envelope_db),
             format!("{:.1} dB", distance.attack_balance_db),

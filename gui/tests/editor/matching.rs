@@ -61,7 +61,7 @@ fn a_match_changes_only_the_sound_of_the_pad_it_was_started_for_and_is_one_step_
     rig.select(HAT);
     rig.finish_work();
     assert_kick_is_matched(&rig);
-    assert!(rig.says("Recording: Kick.WAV") && rig.says("Pad 1: kick808") && rig.says(" cents"));
+    assert!(rig.says("Recording: Kick.WAV") && rig.says("Pad 1: kick808") && rig.says("¢"));
     let mut expected = kit();
     expected.pads[KICK] = Pad {
         sound: Some(rig.sound(KICK)),
