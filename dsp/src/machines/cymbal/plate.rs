@@ -151,17 +151,19 @@ impl Plate {
     pub fn strike(&self, modes: &mut Resonators, stroke: &Stroke, power: f32) {
         let sample_seconds = stroke.rate_hz.recip() as f32;
         let bow = Bow::new(self, stroke.seed);
-        let mut amplitudes = [Lanes::ZERO; ROWS];
-        let mut total = Lanes::ZERO;
-        modes.untune();
-        for (index, amplitudes) in amplitudes.iter_mut().enumerate() {
-            let row = match index {
+        let mut rows = [Row::default(); ROWS];
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = match index {
                 ..BELL_ROW => self.rim(index, stroke.velocity as f32),
                 BELL_ROW => self.bell(),
                 _ => bow.row(self, index - BELL_ROW - 1),
             };
-            *amplitudes = row.amplitude * row.hz.map(|hz| self.stick_gain(hz));
-            total = total + *amplitudes * *amplitudes;
+        }
+        let mut total = Lanes::ZERO;
+        let mut tuned = [Modes::default(); ROWS];
+        for (row, tuned) in rows.iter_mut().zip(&mut tuned) {
+            row.amplitude = row.amplitude * row.hz.map(|hz| self.stick_gain(hz));
+            total = total + row.amplitude * row.amplitude;
             let radians = |hz| {
                 if hz < TOP_HZ {
                     TAU * hz * sample_seconds
@@ -170,19 +172,19 @@ impl Plate {
                 }
             };
             let loss = row.hz.map(|hz| self.loss_at(hz)) * row.loss;
-            let tuned = Modes {
+            *tuned = Modes {
                 radians: row.hz.map(radians),
                 loss: loss.map(|loss| loss.min(MOST_LOSS_PER_SECOND)) * sample_seconds,
                 strike: row.drive,
                 weight: Lanes::ONE,
                 give: Lanes::ZERO,
             };
-            modes.tune(index, tuned);
         }
+        modes.tune(&tuned);
         modes.wake();
         let scale = (power / total.sum()).sqrt();
-        for (index, amplitudes) in amplitudes.into_iter().enumerate() {
-            modes.kick(index, amplitudes * scale);
+        for (index, row) in rows.iter().enumerate() {
+            modes.kick(index, row.amplitude * scale);
         }
     }
 
@@ -241,9 +243,10 @@ fn chladni(lowest_hz: f32, places: Lanes, lowest_order: f32) -> Lanes {
 }
 
 /// Eight modes of one family.
+#[derive(Clone, Copy, Default)]
 struct Row {
     hz: Lanes,
-    /// How far an ideal stick moves each.
+    /// How far the stick moves each: an ideal one, until its own gain is applied.
     amplitude: Lanes,
     /// How far the wash does.
     drive: Lanes,

@@ -116,25 +116,21 @@ impl Forecast<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parts::resonators::{Modes, scatter};
+    use crate::parts::resonators::{GROUP_ROWS, Modes, scatter};
 
     #[test]
     fn the_point_arrives_where_the_bank_does() {
         let (level, mut bank) = (Level::new(), Resonators::new(2));
-        for row in 0..bank.rows() {
+        bank.tune(&Vec::from_iter((0..2 * GROUP_ROWS).map(|row| {
             let [radians, loss, strike, give, ..] = *scatter(row);
-            let (radians, loss) = (radians * 2.0 + 0.01, loss * 0.01);
-            bank.tune(
-                row,
-                Modes {
-                    radians,
-                    loss,
-                    strike,
-                    weight: Lanes::ONE,
-                    give,
-                },
-            );
-        }
+            Modes {
+                radians: radians * 2.0 + 0.01,
+                loss: loss * 0.01,
+                strike,
+                weight: Lanes::ONE,
+                give,
+            }
+        })));
         bank.wake();
         for (chunk, stiffening) in [0.0, 0.0, 0.2].into_iter().enumerate() {
             bank.bend(stiffening);

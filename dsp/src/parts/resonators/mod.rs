@@ -124,18 +124,29 @@ impl Resonators {
         }
     }
 
-    pub fn rows(&self) -> usize {
-        self.rows.len() * GROUP_ROWS
-    }
-
-    /// Starts to set new coefficients. Every row must then be given to [`Self::tune`].
+    /// Leaves it with no mode to wake.
     pub fn untune(&mut self) {
         (self.tuned, self.compliance, self.echo) = (0, 0.0, None);
     }
 
-    /// Sets one row. A mode that rings keeps its energy.
+    /// Sets every row. A mode that rings keeps its energy.
+    ///
+    /// A row's arithmetic is one long chain, so it is done in several short passes over all the
+    /// rows, which the processor can overlap. Callers do well to work out `rows` likewise.
     #[inline(always)]
-    pub fn tune(&mut self, index: usize, modes: Modes) {
+    pub fn tune(&mut self, rows: &[Modes]) {
+        self.untune();
+        for (index, modes) in rows.iter().enumerate() {
+            self.tune_row(index, modes);
+        }
+        for row in self.rows.as_flattened_mut() {
+            row.bend(self.state.stiffening);
+            self.compliance += (row.strike * row.gain).sum() / 2.0;
+        }
+    }
+
+    #[inline(always)]
+    fn tune_row(&mut self, index: usize, modes: &Modes) {
         let (group, place) = (index / GROUP_ROWS, index % GROUP_ROWS);
         let fits = modes
             .radians
@@ -168,8 +179,6 @@ impl Resonators {
             radius,
             give: modes.give,
         };
-        row.bend(self.state.stiffening);
-        self.compliance += (row.strike * row.gain).sum() / 2.0;
         self.tuned |= u32::from(fits.sum() > 0.0) << group;
     }
 

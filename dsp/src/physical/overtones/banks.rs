@@ -4,7 +4,7 @@ use std::f32::consts::{SQRT_2, TAU};
 use std::f64::consts::PI;
 
 use crate::parts::lanes::{LANES, Lanes};
-use crate::parts::resonators::{Modes, Resonators, scatter, spread};
+use crate::parts::resonators::{GROUP_ROWS, Modes, Resonators, scatter, spread};
 use crate::physical::disc;
 use crate::physical::document::{Additions, Document, Head, Shell, WideBand, Wires};
 use crate::physical::modes::{self, Side, amplitude, muffle_per_second};
@@ -12,6 +12,10 @@ use crate::physical::tables::Tables;
 
 /// Groups of 48 modes in the head, the shell, the hoop and the rattle.
 pub const GROUPS: [usize; 4] = [14, 10, 1, 5];
+const HEAD_ROWS: usize = GROUPS[0] * GROUP_ROWS;
+const SHELL_ROWS: usize = GROUPS[1] * GROUP_ROWS;
+const HOOP_ROWS: usize = GROUPS[2] * GROUP_ROWS;
+const RATTLE_ROWS: usize = GROUPS[3] * GROUP_ROWS;
 
 /// Every bank ends here, whatever the rate.
 const TOP_HZ: f32 = 17_500.0;
@@ -109,6 +113,20 @@ fn middle_hz(frequencies_hz: Lanes) -> f64 {
     frequencies_hz.0[LANES / 2].into()
 }
 
+/// A row of the head's upper modes, before the stick and the microphone meet them.
+#[derive(Clone, Copy, Default)]
+struct PlaneWaves {
+    /// From 0 at the bottom of the bank to 1 at its top.
+    place: Lanes,
+    /// The Bessel zero that a true mode would have.
+    zero: Lanes,
+    wavenumber: Lanes,
+    /// The tension, with what bending adds to it.
+    stiffness: Lanes,
+    /// In radians a second.
+    frequency: Lanes,
+}
+
 /// A head has tens of thousands of modes below 17 kHz, far more than the ear resolves. These are
 /// spaced by equal ratios, as densely as the true ones where the low bank ends, and each is lighter
 /// by the number that it stands for (Weyl's law), so the stick feels the true impedance. High
@@ -136,50 +154,66 @@ fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables
     let top_wavenumber =
         (2.0 * top_load / (tension + (tension * tension + 4.0 * bending * top_load).sqrt())).sqrt();
     let last_zero = ((top_wavenumber * batter.radius_m) as f32).max(1.5 * first_zero);
-    let (rows, area_m2) = (bank.rows(), PI * batter.radius_m.powi(2));
+    let area_m2 = PI * batter.radius_m.powi(2);
     let octaves = (last_zero / first_zero).log2();
-    let spacing = octaves * std::f32::consts::LN_2 / (rows * LANES) as f32;
+    let spacing = octaves * std::f32::consts::LN_2 / (HEAD_ROWS * LANES) as f32;
     let root_mass = (density * area_m2).sqrt() as f32;
     let turns = |angle_rad: f64| {
         (angle_rad - batter.tension_asymmetry.principal_axis_angle_rad) as f32 / TAU
     };
 
-    for row in 0..rows {
-        let [jitter, heading, struck_phase, heard_phase, chance, ..] = *scatter(row);
-        let place = spread(row, rows, jitter);
+    let mut waves = [PlaneWaves::default(); HEAD_ROWS];
+    for (row, waves) in waves.iter_mut().enumerate() {
+        let place = spread(row, HEAD_ROWS, scatter(row)[0]);
         let zero = (place * octaves).exp2() * first_zero;
         let wavenumber = zero / batter.radius_m as f32;
         let square = wavenumber * wavenumber;
         let stiffness = square * bending as f32 + tension as f32;
-        let frequency = (stiffness * square / density as f32).sqrt();
-        let hz = middle_hz(frequency / TAU);
+        *waves = PlaneWaves {
+            place,
+            zero,
+            wavenumber,
+            stiffness,
+            frequency: (stiffness * square / density as f32).sqrt(),
+        };
+    }
 
+    let mut rows = [Modes::default(); HEAD_ROWS];
+    let mut edges_m2 = [0.0; HEAD_ROWS];
+    for (row, waves) in waves.iter().enumerate() {
+        let hz = middle_hz(waves.frequency / TAU);
+        let law = batter.structural_decay_per_second(waves.wavenumber.0[LANES / 2].into())
+            * wide.decay_scale.at(hz);
+        let decay = uneven(Lanes::splat(law as f32), scatter(row)[4])
+            + muffle_per_second(document, hz) as f32;
+        rows[row].loss = decay * seconds;
+        edges_m2[row] = (2.0 * area_m2 * wide.edge_level * amplitude(wide.level_db.at(hz))) as f32;
+    }
+
+    for (row, modes) in rows.iter_mut().enumerate() {
+        let [_, heading, struck_phase, heard_phase, ..] = *scatter(row);
+        let PlaneWaves {
+            place,
+            zero,
+            wavenumber,
+            stiffness,
+            frequency,
+        } = waves[row];
         // The pattern keeps one scale under any tuning, so that only moving the stick changes it.
-        let waves = place * 12.0 + 3.0;
+        let crests = place * 12.0 + 3.0;
         let along = (heading + turns(strike.angle_rad)).cos_turns() * strike.radius01 as f32;
-        let tip = square * strike.contact_radius_m.powi(2) as f32;
+        let tip = wavenumber * wavenumber * strike.contact_radius_m.powi(2) as f32;
         let stands_for = zero * (zero - 1.0) * (spacing / 2.0);
-        let struck = wave(waves * along + struck_phase)
+        let struck = wave(crests * along + struck_phase)
             * (stands_for / (tip * (tip / 16.0 + 0.25) + 1.0)).sqrt();
         let around = (heading + turns(pickup.angle_rad)).cos_turns() * pickup.radius01 as f32;
-        let edge_m2 = wave(waves * around + heard_phase) / zero
-            * (2.0 * area_m2 * wide.edge_level * amplitude(wide.level_db.at(hz))) as f32;
-
-        let law = batter.structural_decay_per_second(wavenumber.0[LANES / 2].into())
-            * wide.decay_scale.at(hz);
-        let decay =
-            uneven(Lanes::splat(law as f32), chance) + muffle_per_second(document, hz) as f32;
-        bank.tune(
-            row,
-            Modes {
-                radians: frequency * seconds,
-                loss: decay * seconds,
-                strike: struck * (seconds / root_mass),
-                weight: edge_m2 * frequency / root_mass,
-                give: Lanes::splat(tension as f32) / stiffness,
-            },
-        );
+        let edge_m2 = wave(crests * around + heard_phase) / zero * edges_m2[row];
+        modes.radians = frequency * seconds;
+        modes.strike = struck * (seconds / root_mass);
+        modes.weight = edge_m2 * frequency / root_mass;
+        modes.give = Lanes::splat(tension as f32) / stiffness;
     }
+    bank.tune(&rows);
 }
 
 /// Modes that nothing feels or bends.
@@ -201,28 +235,26 @@ fn shell_lowest_hz(batter: &Head) -> f32 {
 
 #[inline(always)]
 fn tune_shell(bank: &mut Resonators, shell: &Shell, lowest_hz: f32, seconds: f32) {
-    let rows = bank.rows();
-    for row in 0..rows {
-        let [.., chance, jitter, sign] = *scatter(row);
+    let mut frequencies_hz = [Lanes::ZERO; SHELL_ROWS];
+    for (row, hz) in frequencies_hz.iter_mut().enumerate() {
         // A mode that stood out at the top would be heard as a metallic ring. So they are densest
         // there, all equally loud, and nearly equal in decay.
-        let place = spread(row, rows, jitter);
-        let hz = geometric(place * (Lanes::splat(1.7) - place * 0.7), lowest_hz, TOP_HZ);
+        let [.., jitter, _] = *scatter(row);
+        let place = spread(row, SHELL_ROWS, jitter);
+        *hz = geometric(place * (Lanes::splat(1.7) - place * 0.7), lowest_hz, TOP_HZ);
+    }
+    let mut rows = [Modes::default(); SHELL_ROWS];
+    for (row, &hz) in frequencies_hz.iter().enumerate() {
+        let [.., chance, _, sign] = *scatter(row);
         let decay = uneven(
             Lanes::splat(shell.decay_per_second.at(middle_hz(hz)) as f32),
             chance * 0.3 + 0.35,
         );
         let level = SHELL_AMPLITUDE * amplitude(shell.level_db.at(middle_hz(hz))) as f32;
-        bank.tune(
-            row,
-            fixed(
-                hz,
-                decay,
-                sign.map(|sign| level.copysign(sign - 0.5)),
-                seconds,
-            ),
-        );
+        let amplitudes = sign.map(|sign| level.copysign(sign - 0.5));
+        rows[row] = fixed(hz, decay, amplitudes, seconds);
     }
+    bank.tune(&rows);
 }
 
 /// The first row is the stick, a wooden bar. The rest is the hoop, which is higher on a small drum.
@@ -236,9 +268,10 @@ fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds:
     const HOOP_RADIUS_M: f64 = 0.178;
     /// Wood meets steel for about a fifth of a millisecond, which rolls the knock off above this.
     const KNOCK_HZ: f32 = 4500.0;
-    let (rows, level) = (bank.rows(), amplitude(level_db) as f32);
+    let level = amplitude(level_db) as f32;
     let knock_hz = KNOCK_HZ * (2.0 * (document.strike.hardness01 as f32 - 0.7)).exp2();
-    for row in 0..rows {
+    let mut rows = [Modes::default(); HOOP_ROWS];
+    for (row, modes) in rows.iter_mut().enumerate() {
         let [jitter, phase, chance, ..] = *scatter(row);
         let (hz, decay, amplitudes) = if row == 0 {
             let hz = Lanes(STICK_HZ);
@@ -251,8 +284,11 @@ fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds:
             )
         } else {
             let smallness = (HOOP_RADIUS_M / document.batter.radius_m) as f32;
-            let hz =
-                geometric(spread(row - 1, rows - 1, jitter), HOOP_HZ[0], HOOP_HZ[1]) * smallness;
+            let hz = geometric(
+                spread(row - 1, HOOP_ROWS - 1, jitter),
+                HOOP_HZ[0],
+                HOOP_HZ[1],
+            ) * smallness;
             (
                 hz,
                 uneven(hz * 0.008 + 35.0, chance),
@@ -260,31 +296,30 @@ fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds:
             )
         };
         let above = hz / knock_hz;
-        bank.tune(
-            row,
-            fixed(
-                hz,
-                decay,
-                amplitudes * level / (above * above + 1.0),
-                seconds,
-            ),
+        *modes = fixed(
+            hz,
+            decay,
+            amplitudes * level / (above * above + 1.0),
+            seconds,
         );
     }
+    bank.tune(&rows);
 }
 
 /// The wires' and the resonant head's answer to one impact. Each mode is wider than the gap to the
 /// next, so together they are a colour and not a chord.
 #[inline(always)]
 fn tune_rattle(bank: &mut Resonators, wires: &Wires, seconds: f32) {
-    let rows = bank.rows();
-    for row in 0..rows {
+    let mut rows = [Modes::default(); RATTLE_ROWS];
+    for (row, modes) in rows.iter_mut().enumerate() {
         let [.., phase, chance, jitter] = *scatter(row);
-        let hz = geometric(spread(row, rows, jitter), RATTLE_LOWEST_HZ, TOP_HZ);
+        let hz = geometric(spread(row, RATTLE_ROWS, jitter), RATTLE_LOWEST_HZ, TOP_HZ);
         let level = RATTLE_AMPLITUDE
             * (2.0 * wires.amount01 * amplitude(wires.level_db.at(middle_hz(hz)))) as f32;
         // Each mode's energy, amplitude² over decay, is then the same.
         let decay = hz * 0.05 + 80.0;
         let amplitudes = wave(phase) * (decay / 100.0).sqrt() * (level / seconds);
-        bank.tune(row, fixed(hz, uneven(decay, chance), amplitudes, seconds));
+        *modes = fixed(hz, uneven(decay, chance), amplitudes, seconds);
     }
+    bank.tune(&rows);
 }
