@@ -1,7 +1,8 @@
 //! The VST3 in a whole DAW: one run of Ardour saves a session, and another reopens and exports it.
 
 use std::path::Path;
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,9 @@ const LIBRARY_FOLDER: &str = "/usr/lib/ardour7";
 
 /// Ardour trusts a scan only if its file is newer than the plugin's, in whole seconds.
 const SCAN_DELAY: Duration = Duration::from_secs(2);
+
+/// A run of Ardour takes a few seconds, and is stopped after this.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The unit of time in a session file.
 const SUPERCLOCKS_PER_SECOND: f64 = 282_240_000.0;
@@ -42,12 +46,7 @@ pub fn check(studio: &Studio<'_>) -> Result<()> {
         piece.frames + 2 * MARGIN_FRAMES,
     )?;
     let file = studio.home.join("export.wav");
-    let mut export = studio.command("ardour7-export");
-    // With its own vector routines, Ardour 7 corrupts its heap in about one export in ten, even of
-    // a session without the plugin. This leaves the plugin's choice of instructions alone.
-    export.env("ARDOUR_FPU_FLAGS", "0");
-    export.args(["--bitdepth", "float", "--output"]).arg(&file);
-    tools::run_quietly(export.arg(studio.home.join("session")).arg("session"))?;
+    export(studio, &file)?;
 
     let mut reference = studio.reference()?;
     reference.load(&State::fixture())?;
@@ -64,6 +63,37 @@ pub fn check(studio: &Studio<'_>) -> Result<()> {
     let start = start.and_then(|(heard, expected)| heard.checked_sub(expected));
     let heard = &exported[start.context("the export does not hold the first note")?..];
     piece.expect("the reopened session's export", heard, &mut reference)
+}
+
+/// One of Ardour's programs, with a deadline.
+fn ardour(studio: &Studio<'_>, program: &str) -> Command {
+    let mut command = studio.command("timeout");
+    command.arg(PATIENCE.as_secs().to_string()).arg(program);
+    command
+}
+
+/// Works around two faults of Ardour 7, which show in a session without the plugin too.
+fn export(studio: &Studio<'_>, file: &Path) -> Result<()> {
+    const RESTARTS: usize = 3;
+    const MOST_HEADER_BYTES: u64 = 256;
+    let mut export = ardour(studio, "ardour7-export");
+    // With its own vector routines, it corrupts its heap in about one export in ten. This leaves
+    // the plugin's choice of instructions alone.
+    export.env("ARDOUR_FPU_FLAGS", "0");
+    export.args(["--bitdepth", "float", "--output"]).arg(file);
+    export.arg(studio.home.join("session")).arg("session");
+    // On a busy machine, its main and disk threads can deadlock before the first sample. Any other
+    // failure stands.
+    for _ in 0..RESTARTS {
+        let start = Instant::now();
+        let outcome = tools::run_quietly(&mut export);
+        let is_empty = fs::metadata(file).is_ok_and(|file| file.len() <= MOST_HEADER_BYTES);
+        if !(is_empty && start.elapsed() >= PATIENCE) {
+            return outcome.map(drop);
+        }
+        println!("  Ardour stalled before the first sample, and is started again");
+    }
+    tools::run_quietly(&mut export).map(drop)
 }
 
 fn scan(studio: &Studio<'_>) -> Result<()> {
@@ -102,7 +132,7 @@ fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
     )?;
     put("", "session.lua", include_bytes!("ardour_session.lua"))?;
 
-    let mut lua = studio.command("ardour7-lua");
+    let mut lua = ardour(studio, "ardour7-lua");
     lua.arg("session.lua").arg(studio.home.join("session"));
     tools::run_quietly(lua.args([RATE_HZ.to_string(), KNOB.name(), KNOB_POSITION.to_string()]))?;
     Ok(())
