@@ -159,11 +159,12 @@ impl Plate {
                 _ => bow.row(self, index - BELL_ROW - 1),
             };
         }
+        let mut amplitudes = [Lanes::ZERO; ROWS];
         let mut total = Lanes::ZERO;
         let mut tuned = [Modes::default(); ROWS];
-        for (row, tuned) in rows.iter_mut().zip(&mut tuned) {
-            row.amplitude = row.amplitude * row.hz.map(|hz| self.stick_gain(hz));
-            total = total + row.amplitude * row.amplitude;
+        for ((row, amplitudes), tuned) in rows.iter().zip(&mut amplitudes).zip(&mut tuned) {
+            *amplitudes = row.amplitude * row.hz.map(|hz| self.stick_gain(hz));
+            total = total + *amplitudes * *amplitudes;
             let radians = |hz| {
                 if hz < TOP_HZ {
                     TAU * hz * sample_seconds
@@ -183,8 +184,8 @@ impl Plate {
         modes.tune(&tuned);
         modes.wake();
         let scale = (power / total.sum()).sqrt();
-        for (index, row) in rows.iter().enumerate() {
-            modes.kick(index, row.amplitude * scale);
+        for (index, amplitudes) in amplitudes.into_iter().enumerate() {
+            modes.kick(index, amplitudes * scale);
         }
     }
 
@@ -246,7 +247,7 @@ fn chladni(lowest_hz: f32, places: Lanes, lowest_order: f32) -> Lanes {
 #[derive(Clone, Copy, Default)]
 struct Row {
     hz: Lanes,
-    /// How far the stick moves each: an ideal one, until its own gain is applied.
+    /// How far an ideal stick moves each.
     amplitude: Lanes,
     /// How far the wash does.
     drive: Lanes,

@@ -124,8 +124,13 @@ impl Resonators {
         }
     }
 
-    /// Leaves it with no mode to wake.
-    pub fn untune(&mut self) {
+    /// Leaves it silent, with no mode to wake.
+    pub fn switch_off(&mut self) {
+        self.untune();
+        self.silence();
+    }
+
+    fn untune(&mut self) {
         (self.tuned, self.compliance, self.echo) = (0, 0.0, None);
     }
 

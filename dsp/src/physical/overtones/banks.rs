@@ -56,10 +56,9 @@ impl Tuning {
         tables: &Tables,
     ) {
         let seconds = (1.0 / document.sample_rate_hz) as f32;
-        head.untune();
         match &additions.wide_band {
             Some(wide) => tune_head(head, document, wide, tables),
-            None => head.silence(),
+            None => head.switch_off(),
         }
 
         let lowest_hz = shell_lowest_hz(&document.batter);
@@ -67,24 +66,23 @@ impl Tuning {
         let in_tune = octaves == 0.0 || (shell.is_ringing() && octaves < HELD_OCTAVES);
         if !(in_tune && self.shell == additions.shell) {
             (self.shell, self.shell_lowest_hz) = (additions.shell, lowest_hz);
-            shell.untune();
             match &additions.shell {
                 Some(section) => tune_shell(shell, section, lowest_hz, seconds),
-                None => shell.silence(),
+                None => shell.switch_off(),
             }
         }
         self.is_held = self.shell_lowest_hz != lowest_hz;
 
-        hoop.untune();
         if additions.rim01 > 0.0 || hoop.is_ringing() {
             tune_hoop(hoop, document, additions.rim_level_db, seconds);
+        } else {
+            hoop.switch_off();
         }
 
         if std::mem::replace(&mut self.wires, additions.wires) != additions.wires {
-            rattle.untune();
             match &additions.wires {
                 Some(wires) => tune_rattle(rattle, wires, seconds),
-                None => rattle.silence(),
+                None => rattle.switch_off(),
             }
         }
     }
@@ -164,7 +162,8 @@ fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables
 
     let mut waves = [PlaneWaves::default(); HEAD_ROWS];
     for (row, waves) in waves.iter_mut().enumerate() {
-        let place = spread(row, HEAD_ROWS, scatter(row)[0]);
+        let [jitter, ..] = *scatter(row);
+        let place = spread(row, HEAD_ROWS, jitter);
         let zero = (place * octaves).exp2() * first_zero;
         let wavenumber = zero / batter.radius_m as f32;
         let square = wavenumber * wavenumber;
@@ -181,11 +180,12 @@ fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables
     let mut rows = [Modes::default(); HEAD_ROWS];
     let mut edges_m2 = [0.0; HEAD_ROWS];
     for (row, waves) in waves.iter().enumerate() {
+        let [_, _, _, _, chance, ..] = *scatter(row);
         let hz = middle_hz(waves.frequency / TAU);
         let law = batter.structural_decay_per_second(waves.wavenumber.0[LANES / 2].into())
             * wide.decay_scale.at(hz);
-        let decay = uneven(Lanes::splat(law as f32), scatter(row)[4])
-            + muffle_per_second(document, hz) as f32;
+        let decay =
+            uneven(Lanes::splat(law as f32), chance) + muffle_per_second(document, hz) as f32;
         rows[row].loss = decay * seconds;
         edges_m2[row] = (2.0 * area_m2 * wide.edge_level * amplitude(wide.level_db.at(hz))) as f32;
     }

@@ -90,7 +90,7 @@ impl Overtones {
     pub fn tune(&mut self, document: &Document, tables: &Tables) {
         self.present = document.batterhead.is_some();
         let Some(additions) = &document.batterhead else {
-            self.banks.iter_mut().for_each(Resonators::untune);
+            self.banks.iter_mut().for_each(Resonators::switch_off);
             self.tuning = Tuning::default();
             return self.silence();
         };
