@@ -1,14 +1,19 @@
-//! A small CLAP host on `clack-host`. The demo, the tests and the benchmarks reach the built plugin
-//! through it, and so only by the calls that a DAW makes.
+//! Two small hosts: one for CLAP, on `clack-host`, and one for [VST3](vst3). The demo, the tests and
+//! the benchmarks reach the built plugin through them, and so only by the calls that a DAW makes.
 
-mod callbacks;
+mod bundle;
+mod calls;
+mod clap;
 mod event;
-mod instance;
 mod player;
 mod state;
+pub mod vst3;
 
+pub use bundle::{Parameter, Variant};
+pub use calls::Call;
+pub use clack_host::prelude::ClapId as ParameterId;
 pub use clack_host::process::ProcessStatus;
+pub use clap::{Instance, Library, Page, Preset};
 pub use event::{Action, Event, score};
-pub use instance::{Instance, Library, Page, Parameter, Variant};
-pub use player::{Player, Stereo};
+pub use player::{Gap, Player, Stereo};
 pub use state::State;

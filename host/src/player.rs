@@ -1,59 +1,93 @@
-//! The audio thread's end of an instance.
+//! The audio thread's end of an instance, in either format.
+
+use std::ptr;
 
 use anyhow::Result;
-use clack_host::events::EventFlags;
-use clack_host::events::event_types::{TransportEvent, TransportFlags};
-use clack_host::prelude::{
-    AudioPortBuffer, AudioPortBufferType, AudioPorts, EventBuffer, EventHeader, InputAudioBuffers,
-    OutputEvents, PluginAudioProcessor, ProcessStatus, StoppedPluginAudioProcessor,
-};
 
-use crate::callbacks::Callbacks;
+use crate::clap;
 use crate::event::Event;
 
+/// As many as "Batterhead Multi" has.
+pub const MOST_BUSES: usize = 16;
+
 /// Room for a block's events, so that the host's side of a block allocates nothing.
-const EVENT_CAPACITY: usize = 4096;
+pub const EVENT_CAPACITY: usize = 4096;
 
 /// The left and right channels of one bus.
 pub type Stereo = [Vec<f32>; 2];
 
+/// How a host leaves out a bus that it has no use for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// Two channels, each a null pointer.
+    NullBuffers,
+    /// Two channels, and a null pointer for their list.
+    NullList,
+    /// No channels.
+    NoChannels,
+    /// The list of buses ends before this one.
+    EndOfList,
+}
+
+/// One bus as both formats pass it.
+#[derive(Clone, Copy)]
+pub struct RawBus {
+    pub channel_count: u32,
+    pub channels: *mut *mut f32,
+}
+
+/// One block's buffers, and what the transport does in it.
+pub struct Block {
+    pub frames: usize,
+    pub buses: [RawBus; MOST_BUSES],
+    pub bus_count: usize,
+    pub playing: bool,
+}
+
+/// The calls that a format makes on the audio thread.
+pub trait Processor {
+    /// What the plugin says of a block.
+    type Status;
+
+    fn process(
+        &mut self,
+        block: Block,
+        events: impl Iterator<Item = Event>,
+    ) -> Result<Self::Status>;
+
+    fn reset(&mut self);
+}
+
 /// An activated instance's audio processor, with its buffers.
-pub struct Player {
-    processor: PluginAudioProcessor<Callbacks>,
-    ports: AudioPorts,
+pub struct Player<P = clap::Audio> {
+    pub(crate) processor: P,
     /// The last block. It starts as NaN and is never cleared, since a plugin may not count on that.
     buses: Vec<Stereo>,
-    events: EventBuffer,
-    transport: TransportEvent,
+    gaps: [Option<Gap>; MOST_BUSES],
+    playing: bool,
     block_frames: usize,
 }
 
-impl Player {
-    pub(crate) fn new(
-        processor: StoppedPluginAudioProcessor<Callbacks>,
-        bus_count: usize,
-        block_frames: usize,
-    ) -> Self {
+impl<P: Processor> Player<P> {
+    pub(crate) fn new(processor: P, bus_count: usize, block_frames: usize) -> Self {
         let channel = vec![f32::NAN; block_frames];
         Self {
-            processor: processor.into(),
-            ports: AudioPorts::with_capacity(2 * bus_count, bus_count),
+            processor,
             buses: vec![[channel.clone(), channel]; bus_count],
-            events: EventBuffer::with_capacity(EVENT_CAPACITY),
-            transport: stopped_transport(),
+            gaps: [None; MOST_BUSES],
+            playing: false,
             block_frames,
         }
     }
 
-    pub(crate) fn stop(self) -> StoppedPluginAudioProcessor<Callbacks> {
-        self.processor.into_stopped()
-    }
-
     /// Starts or stops the transport, from the next block on.
     pub fn set_playing(&mut self, playing: bool) {
-        self.transport
-            .flags
-            .set(TransportFlags::IS_PLAYING, playing);
+        self.playing = playing;
+    }
+
+    /// Withholds a bus's buffers from the next block on, or with `None` hands them over again.
+    pub fn set_gap(&mut self, bus: usize, gap: Option<Gap>) {
+        self.gaps[bus] = gap;
     }
 
     /// Asks the plugin to forget all sound in progress.
@@ -66,25 +100,35 @@ impl Player {
         &mut self,
         frames: usize,
         events: impl IntoIterator<Item = Event>,
-    ) -> Result<ProcessStatus> {
-        self.events.clear();
-        for event in events {
-            event.push_to(&mut self.events);
+    ) -> Result<P::Status> {
+        let mut lists = [[ptr::null_mut(); 2]; MOST_BUSES];
+        for ((list, bus), gap) in lists.iter_mut().zip(&mut self.buses).zip(self.gaps) {
+            if gap.is_none() {
+                *list = bus.each_mut().map(|side| side[..frames].as_mut_ptr());
+            }
         }
-        let buses = self.buses.iter_mut().map(|bus| AudioPortBuffer {
-            latency: 0,
-            channels: AudioPortBufferType::f32_output_only(
-                bus.iter_mut().map(|channel| &mut channel[..frames]),
-            ),
+        let mut buses = lists.each_mut().map(|list| RawBus {
+            channel_count: 2,
+            channels: list.as_mut_ptr(),
         });
-        Ok(self.processor.ensure_processing_started()?.process(
-            &InputAudioBuffers::empty(),
-            &mut self.ports.with_output_buffers(buses),
-            &self.events.as_input(),
-            &mut OutputEvents::void(),
-            None,
-            Some(&self.transport),
-        )?)
+        for (bus, gap) in buses.iter_mut().zip(self.gaps) {
+            match gap {
+                Some(Gap::NullList) => bus.channels = ptr::null_mut(),
+                Some(Gap::NoChannels) => bus.channel_count = 0,
+                Some(Gap::NullBuffers | Gap::EndOfList) | None => {}
+            }
+        }
+        let end = self
+            .gaps
+            .iter()
+            .position(|&gap| gap == Some(Gap::EndOfList));
+        let block = Block {
+            frames,
+            buses,
+            bus_count: end.unwrap_or(self.buses.len()),
+            playing: self.playing,
+        };
+        self.processor.process(block, events.into_iter())
     }
 
     /// The buffers that [`Self::process`] writes the start of.
@@ -120,24 +164,5 @@ impl Player {
             }
         })?;
         Ok(recording)
-    }
-}
-
-fn stopped_transport() -> TransportEvent {
-    TransportEvent {
-        header: EventHeader::new_core(0, EventFlags::empty()),
-        flags: TransportFlags::empty(),
-        song_pos_beats: Default::default(),
-        song_pos_seconds: Default::default(),
-        tempo: 0.0,
-        tempo_inc: 0.0,
-        loop_start_beats: Default::default(),
-        loop_end_beats: Default::default(),
-        loop_start_seconds: Default::default(),
-        loop_end_seconds: Default::default(),
-        bar_start: Default::default(),
-        bar_number: 0,
-        time_signature_numerator: 0,
-        time_signature_denominator: 0,
     }
 }

@@ -5,6 +5,8 @@ use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::Kit;
 use serde_json::{Value, json};
 
+use crate::Variant;
+
 /// CLAP's stream has the JSON's length in front of it.
 const LENGTH_BYTES: usize = size_of::<u64>();
 
@@ -38,18 +40,23 @@ impl State {
         [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat()
     }
 
+    /// The bytes of a VST3 state stream.
+    pub fn to_vst3(&self) -> Vec<u8> {
+        self.0.to_string().into_bytes()
+    }
+
     /// A `.vstpreset` file for the stereo plugin: a header, the state, and a list of that one chunk.
     pub fn to_vst3_preset(&self) -> Vec<u8> {
         const HEADER_BYTES: u64 = 48;
-        let class_id = format!("{:032X}", u128::from_be_bytes(*b"BatterheadStereo"));
-        let text = self.0.to_string();
+        let class_id = format!("{:032X}", Variant::Stereo.vst3_class_id());
+        let text = self.to_vst3();
         let text_bytes = text.len() as u64;
         let parts: [&[u8]; _] = [
             b"VST3",
             &1_u32.to_le_bytes(),
             class_id.as_bytes(),
             &(HEADER_BYTES + text_bytes).to_le_bytes(),
-            text.as_bytes(),
+            &text,
             b"List",
             &1_u32.to_le_bytes(),
             b"Comp",

@@ -4,7 +4,7 @@ use batterhead_dsp::kit::{Control, Kit, Positions, Sound, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_dsp::physical::Document;
-use batterhead_host::{Event, Instance, State, Variant};
+use batterhead_host::{Call, Event, Instance, State, Variant};
 use batterhead_measure::level::{peak, residual_db};
 use serde_json::{Value, json};
 
@@ -125,9 +125,10 @@ fn a_state_moves_between_the_two_plugins() {
 fn after_a_load_the_hosts_values_and_the_sound_are_the_kits() {
     let mut plugin = edited();
     for known in factory::KITS {
-        let (kit, rescans) = (known.kit(), plugin.rescans());
+        let kit = known.kit();
+        plugin.take_calls().unwrap();
         plugin.load(&state_of(&kit)).unwrap();
-        assert!(plugin.rescans() > rescans, "the host is not told");
+        assert!(plugin.take_calls().unwrap().contains(&Call::ValuesChanged));
         let positions = Control::all().map(|control| f64::from(kit.position(control)));
         assert_eq!(
             values(&mut plugin),

@@ -70,6 +70,7 @@ fn soak(seconds: f64) {
             player.process(1, []).unwrap();
             plugin.idle();
         }
+        plugin.take_calls().unwrap();
     };
     settle(&mut plugin, &mut player);
 

@@ -1,14 +1,20 @@
 //! What the plugin may ask of this host.
 
-use std::cell::Cell;
-use std::thread::{self, ThreadId};
+use std::ffi::CStr;
+use std::sync::Arc;
 
 use clack_extensions::gui::{GuiSize, HostGui, HostGuiImpl};
+use clack_extensions::note_name::{HostNoteName, HostNoteNameImpl};
 use clack_extensions::params::{
     HostParams, HostParamsImplMainThread, HostParamsImplShared, ParamClearFlags, ParamRescanFlags,
 };
+use clack_extensions::preset_discovery::preset_data::Location;
+use clack_extensions::preset_discovery::{HostPresetLoad, HostPresetLoadImpl};
+use clack_extensions::state::{HostState, HostStateImpl};
 use clack_extensions::thread_check::{HostThreadCheck, HostThreadCheckImpl};
 use clack_host::prelude::*;
+
+use crate::calls::{Call, Calls};
 
 pub struct Callbacks;
 
@@ -19,14 +25,15 @@ impl HostHandlers for Callbacks {
 
     fn declare_extensions(builder: &mut HostExtensions<Self>, _: &AnyThread) {
         builder.register::<HostGui>();
+        builder.register::<HostNoteName>();
         builder.register::<HostParams>();
+        builder.register::<HostPresetLoad>();
+        builder.register::<HostState>();
         builder.register::<HostThreadCheck>();
     }
 }
 
-pub struct AnyThread {
-    pub main_thread: ThreadId,
-}
+pub struct AnyThread(pub Arc<Calls>);
 
 // The caller decides when audio runs and when the plugin has its turn on the main thread, so
 // requests for either need no answer.
@@ -41,7 +48,8 @@ impl HostGuiImpl for AnyThread {
     fn resize_hints_changed(&self) {}
     fn closed(&self, _: bool) {}
 
-    fn request_resize(&self, _: GuiSize) -> Result<(), HostError> {
+    fn request_resize(&self, size: GuiSize) -> Result<(), HostError> {
+        *self.0.asked_size.lock().unwrap() = Some([size.width, size.height]);
         Ok(())
     }
 
@@ -60,7 +68,7 @@ impl HostParamsImplShared for AnyThread {
 
 impl HostThreadCheckImpl for AnyThread {
     fn is_main_thread(&self) -> bool {
-        thread::current().id() == self.main_thread
+        self.0.is_main_thread()
     }
 
     /// Any thread may be given the player.
@@ -69,18 +77,44 @@ impl HostThreadCheckImpl for AnyThread {
     }
 }
 
-#[derive(Default)]
-pub struct MainThread {
-    /// How often the plugin has said that its parameters must be read again.
-    pub rescans: Cell<usize>,
-}
+pub struct MainThread(pub Arc<Calls>);
 
 impl MainThreadHandler<'_> for MainThread {}
 
 impl HostParamsImplMainThread for MainThread {
-    fn rescan(&self, _: ParamRescanFlags) {
-        self.rescans.set(self.rescans.get() + 1);
+    fn rescan(&self, flags: ParamRescanFlags) {
+        for (flag, call) in [
+            (ParamRescanFlags::VALUES, Call::ValuesChanged),
+            (ParamRescanFlags::TEXT, Call::TextsChanged),
+            (ParamRescanFlags::INFO, Call::NamesChanged),
+        ] {
+            if flags.contains(flag) {
+                self.0.record(call);
+            }
+        }
     }
 
     fn clear(&self, _: ClapId, _: ParamClearFlags) {}
+}
+
+impl HostNoteNameImpl for MainThread {
+    fn changed(&self) {
+        self.0.record(Call::KeyNamesChanged);
+    }
+}
+
+impl HostStateImpl for MainThread {
+    fn mark_dirty(&self) {
+        self.0.record(Call::Dirty);
+    }
+}
+
+impl HostPresetLoadImpl for MainThread {
+    fn on_error(&self, _: Location, _: Option<&CStr>, _: i32, _: Option<&CStr>) {
+        self.0.record(Call::PresetRefused);
+    }
+
+    fn loaded(&self, _: Location, _: Option<&CStr>) {
+        self.0.record(Call::PresetLoaded);
+    }
 }

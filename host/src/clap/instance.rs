@@ -1,110 +1,30 @@
-//! Loading the plugin, and everything that a host does with it on the main thread.
+//! What a host does with an instance on the main thread.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::ffi::{CStr, CString};
-use std::path::Path;
-use std::{env, thread};
+use std::collections::BTreeMap;
+use std::ffi::CString;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use batterhead_dsp::kit::Control;
 use clack_extensions::audio_ports::{AudioPortInfoBuffer, PluginAudioPorts};
-use clack_extensions::gui::{GuiApiType, GuiConfiguration, PluginGui, Window};
+use clack_extensions::audio_ports_activation::{PluginAudioPortsActivation, SampleSize};
+use clack_extensions::note_name::{NoteNameBuffer, PluginNoteName};
 use clack_extensions::params::{ParamInfoBuffer, PluginParams};
+use clack_extensions::preset_discovery::prelude::{Location, PluginPresetLoad};
 use clack_extensions::remote_controls::{PluginRemoteControls, RemoteControlsPageBuffer};
 use clack_extensions::state::PluginState;
-use clack_host::entry::EntryDescriptor;
 use clack_host::extensions::{Extension, PluginExtensionSide};
 use clack_host::prelude::*;
 
-use crate::callbacks::{AnyThread, Callbacks, MainThread};
-use crate::event::Event;
+use super::audio::Audio;
+use super::callbacks::Callbacks;
+use crate::bundle::Parameter;
+use crate::calls::Call;
+use crate::event::{Action, Event};
 use crate::player::{Player, Stereo};
 use crate::state::State;
 
 /// CLAP's own limit on a name, which is ample for a value.
 const TEXT_BYTES: usize = 256;
-
-/// A loaded plugin file.
-pub struct Library(PluginEntry);
-
-impl Library {
-    /// Names a bundle for [`Self::under_test`] to load.
-    pub const BUNDLE_VARIABLE: &str = "BATTERHEAD_CLAP";
-
-    /// Loads a build of Batterhead.
-    pub fn load(path: &Path) -> Result<Self> {
-        // SAFETY: the callers name this project's own build, which is a CLAP library.
-        let entry = unsafe { PluginEntry::load(path) };
-        let entry = entry.with_context(|| format!("cannot load {}", path.display()))?;
-        Ok(Self(entry))
-    }
-
-    /// Loads the bundle that [`Self::BUNDLE_VARIABLE`] names, or else the dynamic library that
-    /// Cargo built beside the running test or benchmark.
-    pub fn under_test() -> Result<Self> {
-        let file_name = format!("{DLL_PREFIX}batterhead_plugin{DLL_SUFFIX}");
-        match env::var_os(Self::BUNDLE_VARIABLE) {
-            Some(bundle) => Self::load(bundle.as_ref()),
-            None => Self::load(&env::current_exe()?.with_file_name(file_name)),
-        }
-    }
-
-    /// Opens a plugin that is linked into this program, and so uses this program's allocator.
-    ///
-    /// # Safety
-    ///
-    /// `entry` must be a valid CLAP entry.
-    pub unsafe fn linked(entry: &'static EntryDescriptor) -> Result<Self> {
-        // SAFETY: passed on to the caller.
-        Ok(Self(unsafe { PluginEntry::load_from_raw(entry, c"") }?))
-    }
-
-    /// Creates an instance, whose main thread is this one.
-    pub fn instantiate(&self, variant: Variant) -> Result<Instance> {
-        let info = HostInfo::new("batterhead-host", "", "", env!("CARGO_PKG_VERSION"))?;
-        let main_thread = thread::current().id();
-        Ok(Instance(PluginInstance::new(
-            |_| AnyThread { main_thread },
-            |_| MainThread::default(),
-            &self.0,
-            variant.id(),
-            &info,
-        )?))
-    }
-}
-
-/// The plugins in the bundle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Variant {
-    /// "Batterhead".
-    Stereo,
-    /// "Batterhead Multi".
-    Multi,
-}
-
-impl Variant {
-    /// The id as a saved project holds it. It is spelled out here, and not taken from the plugin,
-    /// so that a change of id fails every test.
-    const fn id(self) -> &'static CStr {
-        match self {
-            Self::Stereo => c"batterhead.stereo",
-            Self::Multi => c"batterhead.multi",
-        }
-    }
-}
-
-/// A parameter as the plugin lists it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parameter {
-    /// What events and saved automation call it.
-    pub id: ClapId,
-    /// What the user sees.
-    pub name: String,
-    /// The folder that it is listed in.
-    pub group: String,
-    /// Its value in a new instance.
-    pub default: f64,
-}
 
 /// A page of eight knobs for a hardware controller.
 #[derive(Clone, Debug)]
@@ -116,10 +36,10 @@ pub struct Page {
 }
 
 /// One instance of the plugin. Its [`Player`] must go before it does.
-pub struct Instance(PluginInstance<Callbacks>);
+pub struct Instance(pub(super) PluginInstance<Callbacks>);
 
 impl Instance {
-    fn extension<E: Extension<ExtensionSide = PluginExtensionSide>>(&self) -> E {
+    pub(super) fn extension<E: Extension<ExtensionSide = PluginExtensionSide>>(&self) -> E {
         let extension = self.0.plugin_shared_handle().get_extension();
         extension.unwrap_or_else(|| panic!("the plugin lacks {:?}", E::IDENTIFIERS))
     }
@@ -165,9 +85,44 @@ impl Instance {
         list.text_to_value(&plugin, parameter, &CString::new(typed).ok()?)
     }
 
-    /// How often the plugin has asked for its parameters to be read again.
-    pub fn rescans(&self) -> usize {
-        self.0.access_handler(|main| main.rescans.get())
+    /// Moves a parameter from the host's own panel, while the plugin is not active.
+    pub fn set(&mut self, parameter: ClapId, value: f64) {
+        let (list, mut events) = (self.extension::<PluginParams>(), EventBuffer::new());
+        Action::Set { parameter, value }.at(0).push_to(&mut events);
+        let mut plugin = self.0.inactive_plugin_handle().expect("it is not active");
+        list.flush(&mut plugin, &events.as_input(), &mut OutputEvents::void());
+    }
+
+    /// What the plugin has told the host since the last call. One on a wrong thread is an error.
+    pub fn take_calls(&self) -> Result<Vec<Call>> {
+        self.0.access_shared_handler(|shared| shared.0.take())
+    }
+
+    /// What the piano roll shows beside each key.
+    pub fn key_names(&mut self) -> BTreeMap<u8, String> {
+        let (names, plugin) = (self.extension::<PluginNoteName>(), self.0.plugin_handle());
+        let mut buffer = NoteNameBuffer::new();
+        let entry = |index| {
+            let entry = names.get(&plugin, index as u32, &mut buffer)?;
+            Some((entry.key.into_specific()? as u8, text(entry.name)))
+        };
+        (0..names.count(&plugin)).filter_map(entry).collect()
+    }
+
+    /// Loads one of [the library's presets](super::Library::presets).
+    pub fn load_preset(&mut self, key: &str) -> Result<()> {
+        let (loader, key) = (self.extension::<PluginPresetLoad>(), CString::new(key)?);
+        Ok(loader.load_from_location(&self.0.plugin_handle(), Location::Plugin, Some(&key))?)
+    }
+
+    /// Switches an output bus on or off, while the plugin is not active.
+    pub fn activate_bus(&mut self, bus: usize, is_on: bool) -> Result<()> {
+        let ports = self.extension::<PluginAudioPortsActivation>();
+        let mut plugin = self.0.inactive_plugin_handle().context("it is active")?;
+        let (index, size) = (bus.try_into()?, SampleSize::Float32);
+        let is_done = ports.set_active_audio_inactive(&mut plugin, false, index, is_on, size);
+        ensure!(is_done, "the plugin will not switch bus {bus}");
+        Ok(())
     }
 
     /// The remote-control pages.
@@ -211,37 +166,6 @@ impl Instance {
         Ok(state.load(&self.0.plugin_handle(), &mut bytes)?)
     }
 
-    /// Opens the editor inside an X11 window.
-    ///
-    /// # Safety
-    ///
-    /// The window must exist until [`Self::close_editor`].
-    pub unsafe fn open_editor(&mut self, parent: u32) -> Result<()> {
-        let (gui, plugin) = (self.extension::<PluginGui>(), self.0.plugin_handle());
-        let embedded = GuiConfiguration {
-            api_type: GuiApiType::X11,
-            is_floating: false,
-        };
-        gui.create(&plugin, embedded)?;
-        // SAFETY: passed on to the caller.
-        unsafe { gui.set_parent(&plugin, Window::from_x11_handle(parent.into())) }?;
-        Ok(gui.show(&plugin)?)
-    }
-
-    /// The open editor's width and height, in pixels.
-    pub fn editor_size(&mut self) -> Option<[u32; 2]> {
-        let size = self
-            .extension::<PluginGui>()
-            .get_size(&self.0.plugin_handle())?;
-        Some([size.width, size.height])
-    }
-
-    /// Closes the editor.
-    pub fn close_editor(&mut self) {
-        self.extension::<PluginGui>()
-            .destroy(&self.0.plugin_handle());
-    }
-
     /// Gives the plugin its turn on the main thread.
     pub fn idle(&mut self) {
         self.0.call_on_main_thread_callback();
@@ -255,7 +179,11 @@ impl Instance {
             max_frames_count: block_frames.try_into()?,
         };
         let processor = self.0.activate(|_, _| (), configuration)?;
-        Ok(Player::new(processor, self.outputs().len(), block_frames))
+        Ok(Player::new(
+            Audio::new(processor),
+            self.outputs().len(),
+            block_frames,
+        ))
     }
 
     /// Starts audio, plays events that are in order of time, stops, and returns each bus's sound.
@@ -274,10 +202,10 @@ impl Instance {
 
     /// Stops audio.
     pub fn deactivate(&mut self, player: Player) {
-        self.0.deactivate(player.stop());
+        self.0.deactivate(player.processor.stop());
     }
 }
 
-fn text(bytes: &[u8]) -> String {
+pub(super) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
