@@ -102,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         wires: arguments.wires,
     };
     let pinned = options.diameter_m.or(options.depth_m).is_some() || options.wires.is_some();
-    if pinned && matches!(options.model, Some(Model::Machine(_))) {
+    if pinned && options.model.is_some_and(|model| model != Model::Physical) {
         bail!("--size, --depth and --wires are for the physical drum only");
     }
     if recordings.len() > fit::MOST_TAKES {

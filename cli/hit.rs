@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     assignment::set_knobs(&mut sound, &arguments.set)?;
     let format = arguments.output.format(match &sound.source {
         Source::Physical(drum) => drum.sample_rate_hz.round() as u32,
-        Source::Machine(_) => USUAL_RATE_HZ,
+        _ => USUAL_RATE_HZ,
     });
 
     let sample_rate_hz = f64::from(format.sample_rate_hz);

@@ -3,8 +3,11 @@
 use std::hint::black_box;
 
 use batterhead_dsp::hit::Hit;
+use batterhead_dsp::kit::Sound;
 use batterhead_dsp::knob::{self, KnobValues};
-use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_dsp::machines::Machine;
+use batterhead_dsp::model::Model;
+use batterhead_dsp::voice::{Player, Prepared};
 use batterhead_measure::speed::{Report, Row, least_ns};
 
 const BLOCK: usize = 64;
@@ -20,6 +23,11 @@ struct Stated {
     baseline: Option<f64>,
 }
 
+const CYMBAL: Stated = Stated {
+    target: 80.0,
+    baseline: None,
+};
+
 fn stated(machine: Machine) -> Stated {
     use Machine::*;
     let (target, baseline) = match machine {
@@ -27,12 +35,6 @@ fn stated(machine: Machine) -> Stated {
         Snare808 | Snare909 | Clap909 | Rim808 | Clave808 | Maracas808 => (8.0, 17.0),
         Hat606 | Cymbal606 | Cowbell808 => (10.0, 20.0),
         Mesh => (3.0, 6.0),
-        Cymbal => {
-            return Stated {
-                target: 80.0,
-                baseline: None,
-            };
-        }
     };
     Stated {
         target,
@@ -40,21 +42,23 @@ fn stated(machine: Machine) -> Stated {
     }
 }
 
-fn ns_per_sample(machine: Machine, settings: &[(&str, f64)], rate_hz: f64) -> f64 {
+fn ns_per_sample(machine: Model, settings: &[(&str, f64)], rate_hz: f64) -> f64 {
     let mut knobs = KnobValues::defaults(machine.knobs());
     for &(id, value) in settings {
         knobs[knob::find(machine.knobs(), id).expect("a knob of this machine")] = value;
     }
-    let mut voice = MachineVoice::new(rate_hz);
-    let mut block = [0.0; BLOCK];
+    let mut prepared = Prepared::new(&Sound::new(machine), rate_hz).expect("a usual rate");
+    let mut voice = Player::new(prepared.family(), rate_hz);
+    let [mut block, mut side] = [[0.0; BLOCK]; 2];
     let mut samples = 0;
     let ns = least_ns(RUNS, || {
         samples = 0;
         while samples < SAMPLES {
-            voice.strike(machine, black_box(&Hit::new(1.0, &knobs)));
+            voice.cut();
+            voice.strike(&mut prepared, black_box(&Hit::new(1.0, &knobs)));
             let end = samples + (LONGEST_HIT_SECONDS * rate_hz) as usize;
             while voice.is_sounding() && samples < end {
-                voice.render(black_box(&mut block));
+                voice.render(black_box(&mut block), &mut side);
                 samples += BLOCK;
             }
         }
@@ -64,58 +68,53 @@ fn ns_per_sample(machine: Machine, settings: &[(&str, f64)], rate_hz: f64) -> f6
 
 fn main() {
     let report = Report::start("Machine voices, while sounding");
-    let print =
-        |machine: Machine, settings: &[(&str, f64)], rate_hz: f64, stated: Option<Stated>| {
-            let mut work = format!("`{}`", machine.id());
-            work.extend(settings.iter().map(|(id, value)| format!(" {id}={value}")));
-            if rate_hz != 48_000.0 {
-                work += &format!(" at {} kHz", rate_hz / 1e3);
-            }
-            report.print(Row {
-                work: &work,
-                unit: "ns/sample",
-                measured: ns_per_sample(machine, settings, rate_hz),
-                target: stated.as_ref().map(|stated| stated.target),
-                baseline: stated.and_then(|stated| stated.baseline),
-            });
-        };
+    let print = |machine: Model, settings: &[(&str, f64)], rate_hz: f64, stated: Option<Stated>| {
+        let mut work = format!("`{}`", machine.id());
+        work.extend(settings.iter().map(|(id, value)| format!(" {id}={value}")));
+        if rate_hz != 48_000.0 {
+            work += &format!(" at {} kHz", rate_hz / 1e3);
+        }
+        report.print(Row {
+            work: &work,
+            unit: "ns/sample",
+            measured: ns_per_sample(machine, settings, rate_hz),
+            target: stated.as_ref().map(|stated| stated.target),
+            baseline: stated.and_then(|stated| stated.baseline),
+        });
+    };
     for &machine in Machine::ALL {
-        print(machine, &[], 48_000.0, Some(stated(machine)));
+        print(machine.into(), &[], 48_000.0, Some(stated(machine)));
     }
+    print(Model::Cymbal, &[], 48_000.0, Some(CYMBAL));
     // The dearest corners: the most partials, with the shortest ring or the longest sizzle.
     let metal = || Some(stated(Machine::Hat606));
     print(
-        Machine::Hat606,
+        Machine::Hat606.into(),
         &[("decay", 0.0), ("tone", 0.0)],
         48_000.0,
         metal(),
     );
     print(
-        Machine::Cymbal606,
+        Machine::Cymbal606.into(),
         &[("decay", 1.0), ("tone", 0.0)],
         48_000.0,
         metal(),
     );
     print(
-        Machine::Mesh,
+        Machine::Mesh.into(),
         &[("size", 1.0), ("tension", 1.0), ("damping", 0.0)],
         48_000.0,
         None,
     );
     // A half-open hat, whose rattle drives every mode for as long as it sounds.
     let half_open = [("size", 0.356), ("decay", 0.45), ("sizzle", 1.0)];
-    print(
-        Machine::Cymbal,
-        &half_open,
-        48_000.0,
-        Some(stated(Machine::Cymbal)),
-    );
-    print(Machine::Mesh, &[("freq", 880.0)], 48_000.0, None);
+    print(Model::Cymbal, &half_open, 48_000.0, Some(CYMBAL));
+    print(Machine::Mesh.into(), &[("freq", 880.0)], 48_000.0, None);
     for machine in [
-        Machine::Snare808,
-        Machine::Hat606,
-        Machine::Mesh,
-        Machine::Cymbal,
+        Machine::Snare808.into(),
+        Machine::Hat606.into(),
+        Machine::Mesh.into(),
+        Model::Cymbal,
     ] {
         print(machine, &[], 44_100.0, None);
         print(machine, &[], 192_000.0, None);

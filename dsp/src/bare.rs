@@ -1,11 +1,10 @@
 //! One bare voice in mono, before level, pan and ceiling: for one-shots, previews and fitting.
 
-use crate::hit::{Hit, check_sample_rate};
+use crate::hit::Hit;
 use crate::json;
-use crate::kit::{Sound, Source};
-use crate::machines::MachineVoice;
-use crate::physical::{Drum, PhysicalVoice, TimedHit};
-use crate::voice::Voice;
+use crate::kit::Sound;
+use crate::physical::TimedHit;
+use crate::voice::{Player, Prepared};
 
 /// How often a tail of unknown length is asked whether it has ended.
 const TAIL_BLOCK: usize = 4096;
@@ -18,22 +17,9 @@ pub fn render(
     hits: &[TimedHit],
     length: Option<usize>,
 ) -> Result<Vec<f32>, json::Error> {
-    check_sample_rate(sample_rate_hz)?;
-    Ok(match &sound.source {
-        Source::Machine(machine) => {
-            let mut voice = MachineVoice::new(sample_rate_hz);
-            play(&mut voice, sound, hits, length, |voice, hit| {
-                voice.strike_again(*machine, hit)
-            })
-        }
-        Source::Physical(base) => {
-            let mut drum = Drum::new(base, &sound.knobs, sample_rate_hz)?;
-            let mut voice = PhysicalVoice::new(sample_rate_hz);
-            play(&mut voice, sound, hits, length, |voice, hit| {
-                voice.strike(&mut drum, hit)
-            })
-        }
-    })
+    let mut prepared = Prepared::new(sound, sample_rate_hz)?;
+    let mut player = Player::new(prepared.family(), sample_rate_hz);
+    Ok(play(&mut player, &mut prepared, sound, hits, length))
 }
 
 /// Like [`render`], for one hit at the start.
@@ -52,12 +38,12 @@ pub fn stroke(
     )
 }
 
-fn play<V: Voice>(
-    voice: &mut V,
+fn play(
+    voice: &mut Player,
+    prepared: &mut Prepared,
     sound: &Sound,
     hits: &[TimedHit],
     length: Option<usize>,
-    mut strike: impl FnMut(&mut V, &Hit<'_>),
 ) -> Vec<f32> {
     let mut samples = Vec::new();
     let mut in_time = Vec::from_iter(
@@ -65,15 +51,11 @@ fn play<V: Voice>(
             .filter(|hit| length.is_none_or(|end| hit.sample < end)),
     );
     in_time.sort_by_key(|hit| hit.sample);
-    for (count, hit) in (0..).zip(in_time) {
-        // A physical drum's noise runs on between its hits, while a machine draws afresh for each.
-        let seed = match sound.source {
-            Source::Physical(_) => hit.sample as u64,
-            Source::Machine(_) => count,
-        };
+    for hit in in_time {
+        let seed = hit.sample as u64;
         extend(voice, &mut samples, hit.sample);
-        strike(
-            voice,
+        voice.strike(
+            prepared,
             &Hit {
                 seed,
                 ..Hit::new(hit.velocity, &sound.knobs)
@@ -97,8 +79,11 @@ fn play<V: Voice>(
     samples
 }
 
-fn extend(voice: &mut impl Voice, samples: &mut Vec<f32>, end: usize) {
+fn extend(voice: &mut Player, samples: &mut Vec<f32>, end: usize) {
     let start = samples.len();
     samples.resize(end, 0.0);
-    voice.render(&mut samples[start..]);
+    let mut side = [0.0; TAIL_BLOCK];
+    for mid in samples[start..].chunks_mut(TAIL_BLOCK) {
+        voice.render(mid, &mut side[..mid.len()]);
+    }
 }

@@ -1,4 +1,4 @@
-//! What a voice is told when it is struck.
+//! What a voice is told when it is struck, and what it says of its sound.
 
 use std::ops::RangeInclusive;
 
@@ -20,6 +20,15 @@ pub(crate) fn check_sample_rate(sample_rate_hz: f64) -> Result<(), json::Error> 
     ))
 }
 
+/// Whether a sound has a side signal, which is added on the left and taken away on the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Width {
+    #[default]
+    Mono,
+    Stereo,
+}
+
 /// One stroke. Everything in it latches: a voice never looks at the knobs again.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit<'a> {
@@ -29,6 +38,8 @@ pub struct Hit<'a> {
     pub knobs: &'a KnobValues,
     /// Distance from the pitch that the knobs give, for pads that are played from a keyboard.
     pub semitones: f64,
+    /// A further distance, at a level that stays what it would be without it: the channel's Pitch.
+    pub pitch_semitones: f64,
     /// Chooses the noise. A machine voice restarts its noise from this at every hit. A physical
     /// drum has one running stream, and when it starts from rest it reads this as its place in that
     /// stream: the hit's sample index gives the same noise as the exact integrator.
@@ -42,6 +53,7 @@ impl<'a> Hit<'a> {
             velocity,
             knobs,
             semitones: 0.0,
+            pitch_semitones: 0.0,
             seed: 0,
         }
     }

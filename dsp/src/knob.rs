@@ -16,6 +16,9 @@ const MAX_KNOBS: usize = 32;
 /// position has not been moved.
 const UNMOVED_POSITION: f64 = 2e-6;
 
+/// The most of a knob's travel that is stretched to reach a value outside its range.
+const MOST_STRETCHED: f64 = 0.5;
+
 /// One control of a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knob {
@@ -39,6 +42,8 @@ pub struct Knob {
     pub role: Option<Role>,
     /// Where the editor puts it.
     pub group: Group,
+    /// A value outside the range that the knob reaches all the same. See [`Self::reaching`].
+    pub beyond: Option<f64>,
 }
 
 /// How a knob's value follows its position.
@@ -65,6 +70,8 @@ pub enum Unit {
     Degrees,
     Percent,
     Decibels,
+    Semitones,
+    Milliseconds,
 }
 
 impl Unit {
@@ -79,6 +86,8 @@ impl Unit {
             Self::Degrees => "°",
             Self::Percent => "%",
             Self::Decibels => "dB",
+            Self::Semitones => "st",
+            Self::Milliseconds => "ms",
         }
     }
 }
@@ -97,26 +106,61 @@ pub enum Group {
 }
 
 impl Knob {
+    /// The knob as it is on a drum whose own value is `own`. If that lies outside the range, the
+    /// nearer end of the travel is stretched to reach it without a jump, and the rest stays as it is.
+    pub fn reaching(self, own: f64) -> Self {
+        let is_outside = own < self.min || own > self.max;
+        Self {
+            beyond: Some(own).filter(|_| is_outside && self.travel_to(own).is_finite()),
+            ..self
+        }
+    }
+
     /// The value at a position from 0 to 1. A position that is not finite reads as 0.
     pub fn value_at(&self, position: f64) -> f64 {
         let position = if position.is_finite() { position } else { 0.0 };
-        if position >= 1.0 {
-            return self.max;
-        }
-        let position = position.max(0.0);
-        self.clamp(match self.curve {
-            Curve::Linear | Curve::Steps(_) => self.min + (self.max - self.min) * position,
-            Curve::Exponential => self.min * (self.max / self.min).powf(position),
-        })
+        let (lowest, highest) = self.ends();
+        let travel = match self.stretch() {
+            _ if position <= 0.0 => return lowest,
+            _ if position >= 1.0 => return highest,
+            Some(stretch) => stretch.scale(position, stretch.factor),
+            None => position,
+        };
+        self.clamp(self.turned(self.min, travel))
     }
 
     /// The position, from 0 to 1, that is nearest to a value.
     pub fn position_of(&self, value: f64) -> f64 {
-        let value = self.clamp(value);
+        let travel = self.travel_to(self.clamp(value));
+        self.stretch().map_or(travel, |stretch| {
+            stretch
+                .scale(travel, stretch.factor.recip())
+                .clamp(0.0, 1.0)
+        })
+    }
+
+    /// The turn from the bottom of the range to a value, as a share of the range.
+    pub fn travel_to(&self, value: f64) -> f64 {
         match self.curve {
             Curve::Linear | Curve::Steps(_) => (value - self.min) / (self.max - self.min),
             Curve::Exponential => (value / self.min).ln() / (self.max / self.min).ln(),
         }
+    }
+
+    fn ends(&self) -> (f64, f64) {
+        let beyond = self.beyond.unwrap_or(self.min);
+        (self.min.min(beyond), self.max.max(beyond))
+    }
+
+    fn stretch(&self) -> Option<Stretch> {
+        let travel = self.travel_to(self.beyond?);
+        let excess = travel - travel.clamp(0.0, 1.0);
+        let share = excess.abs().min(MOST_STRETCHED);
+        (share > 0.0).then(|| Stretch {
+            joint: if excess < 0.0 { share } else { 1.0 - share },
+            outwards: excess.signum(),
+            factor: 1.0 + excess.abs() / share,
+        })
     }
 
     /// Like [`Self::value_at`], but gives `anchor` itself, to the last bit and even out of range,
@@ -147,6 +191,7 @@ impl Knob {
             max: span,
             default: 0.0,
             curve: Curve::Linear,
+            beyond: None,
             ..*self
         }
     }
@@ -156,7 +201,28 @@ impl Knob {
         match self.curve {
             _ if value.is_nan() => self.default,
             Curve::Steps(_) => value.round().clamp(self.min, self.max),
-            Curve::Linear | Curve::Exponential => value.clamp(self.min, self.max),
+            Curve::Linear | Curve::Exponential => value.clamp(self.ends().0, self.ends().1),
+        }
+    }
+}
+
+/// The part of a knob's travel that covers more than its share, to reach beyond the range.
+#[derive(Clone, Copy)]
+struct Stretch {
+    /// The position at which it begins.
+    joint: f64,
+    /// 1 if it lies above the joint, and −1 if below.
+    outwards: f64,
+    factor: f64,
+}
+
+impl Stretch {
+    fn scale(self, position: f64, factor: f64) -> f64 {
+        let past = position - self.joint;
+        if past * self.outwards > 0.0 {
+            self.joint + past * factor
+        } else {
+            position
         }
     }
 }

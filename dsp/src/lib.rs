@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod bare;
+mod cymbal;
 pub mod engine;
 pub mod groove;
 pub mod hit;
@@ -16,4 +17,4 @@ pub mod model;
 mod parts;
 pub mod physical;
 pub mod saved;
-mod voice;
+pub mod voice;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::knob::{self, Knob, Role};
 use crate::machines::Machine;
-use crate::physical;
+use crate::{cymbal, physical};
 
 /// A way of making a drum sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Model {
     Physical,
     /// A drum-machine circuit, or the pitched membrane.
     Machine(Machine),
+    /// A modelled cymbal or hi-hat.
+    Cymbal,
 }
 
 /// A name that is not in a list of known ones.
@@ -43,7 +45,10 @@ impl UnknownName {
 impl Model {
     /// Every model, in the order that lists show them.
     pub fn all() -> impl Iterator<Item = Self> {
-        iter::once(Self::Physical).chain(Machine::ALL.iter().copied().map(Self::Machine))
+        let machines = Machine::ALL.iter().copied().map(Self::Machine);
+        iter::once(Self::Physical)
+            .chain(machines)
+            .chain([Self::Cymbal])
     }
 
     /// The name in files and on the command line.
@@ -51,6 +56,7 @@ impl Model {
         match self {
             Self::Physical => "physical",
             Self::Machine(machine) => machine.id(),
+            Self::Cymbal => cymbal::ID,
         }
     }
 
@@ -59,6 +65,7 @@ impl Model {
         match self {
             Self::Physical => "A two-headed drum, modelled from its heads, shell and stick.",
             Self::Machine(machine) => machine.summary(),
+            Self::Cymbal => cymbal::SUMMARY,
         }
     }
 
@@ -67,6 +74,7 @@ impl Model {
         match self {
             Self::Physical => physical::knobs::KNOBS,
             Self::Machine(machine) => machine.knobs(),
+            Self::Cymbal => cymbal::KNOBS,
         }
     }
 
@@ -81,6 +89,12 @@ impl Model {
             let known = self.knobs().iter().map(|knob| knob.id);
             UnknownName::new(id, &format!("a knob of {}", self.id()), known)
         })
+    }
+}
+
+impl From<Machine> for Model {
+    fn from(machine: Machine) -> Self {
+        Self::Machine(machine)
     }
 }
 

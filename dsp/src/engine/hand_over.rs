@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::json;
-use crate::kit::{Kit, PAD_COUNT, Sound, Source};
-use crate::physical::Drum;
+use crate::kit::{Kit, PAD_COUNT};
+use crate::voice::Prepared;
 
 /// Between two clear-outs the engine can take the rig that was waiting and the one that follows.
 const RETIRED_CAPACITY: usize = 2;
@@ -17,22 +17,18 @@ const RETIRED_CAPACITY: usize = 2;
 pub(super) struct Rig {
     pub kit: Arc<Kit>,
     /// For each physical pad.
-    pub drums: [Option<Box<Drum>>; PAD_COUNT],
+    pub drums: [Option<Prepared>; PAD_COUNT],
     pub any_solo: bool,
 }
 
 impl Rig {
     pub fn build(kit: Arc<Kit>, sample_rate_hz: f64) -> Result<Box<Self>, json::Error> {
-        let mut drums: [Option<Box<Drum>>; PAD_COUNT] = Default::default();
+        let mut drums: [Option<Prepared>; PAD_COUNT] = Default::default();
         for (index, pad) in kit.pads.iter().enumerate() {
-            if let Some(Sound {
-                source: Source::Physical(base),
-                knobs,
-            }) = &pad.sound
-            {
-                let drum = Drum::new(base, knobs, sample_rate_hz)
+            if let Some(sound) = &pad.sound {
+                let drum = Prepared::new(sound, sample_rate_hz)
                     .map_err(|error| error.within(format!("pads[{index}].drum")))?;
-                drums[index] = Some(Box::new(drum));
+                drums[index] = Some(drum);
             }
         }
         let any_solo = kit.pads.iter().any(|pad| pad.solo && pad.sound.is_some());

@@ -30,7 +30,6 @@ mod loudness;
 mod owner;
 mod pending;
 mod pool;
-mod ramp;
 mod remote;
 mod settings;
 mod shared;
@@ -220,13 +219,8 @@ impl Engine {
             trigger.pedal.then_some(pedal_closure),
         );
         let owner = Owner::new(due.pad, pad, &trigger);
-        self.voices.strike(
-            pad,
-            drums[due.pad].as_deref_mut(),
-            owner,
-            strip,
-            &latched.hit(),
-        );
+        self.voices
+            .strike(pad, drums[due.pad].as_mut(), owner, strip, &latched.hit());
     }
 
     fn mix(&mut self, positions: &impl Positions, buses: &mut [Bus<'_>], range: Range<usize>) {

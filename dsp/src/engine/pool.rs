@@ -5,7 +5,7 @@
 
 use super::owner::{DrumId, Owner};
 use super::strip::{Fade, Strip};
-use crate::voice::Voice;
+use crate::voice::Player;
 
 /// A voice at work.
 pub(super) struct Playing {
@@ -14,8 +14,8 @@ pub(super) struct Playing {
     slot: usize,
 }
 
-struct Slot<V> {
-    voice: Box<V>,
+struct Slot {
+    voice: Player,
     /// The drum that it played last, whose coefficients it still holds.
     last_drum: Option<DrumId>,
     /// When that was, in hits on this pool.
@@ -32,19 +32,19 @@ pub(super) struct Limits {
     pub spare: usize,
 }
 
-pub(super) struct Pool<V> {
+pub(super) struct Pool {
     limits: Limits,
-    slots: Vec<Slot<V>>,
+    slots: Vec<Slot>,
     /// Oldest first, which fixes the order in which they are summed. It never outgrows `slots`.
     pub playing: Vec<Playing>,
     hits: u64,
 }
 
-impl<V: Voice> Pool<V> {
-    pub fn new(limits: Limits, new_voice: impl Fn() -> V) -> Self {
+impl Pool {
+    pub fn new(limits: Limits, new_voice: impl Fn() -> Player) -> Self {
         let size = limits.ringing + limits.spare;
         let slot = |_| Slot {
-            voice: Box::new(new_voice()),
+            voice: new_voice(),
             last_drum: None,
             last_hit: 0,
             busy: false,
@@ -59,7 +59,7 @@ impl<V: Voice> Pool<V> {
 
     /// The voice for a hit, which the caller then strikes: the one at `place` in [`Self::playing`],
     /// or else one from rest.
-    pub fn voice_for(&mut self, place: Option<usize>, owner: Owner, strip: Strip) -> &mut V {
+    pub fn voice_for(&mut self, place: Option<usize>, owner: Owner, strip: Strip) -> &mut Player {
         let slot = if let Some(playing) = place.and_then(|place| self.playing.get_mut(place)) {
             playing.owner = owner;
             playing.strip = strip.continuing(&playing.strip);
@@ -97,7 +97,7 @@ impl<V: Voice> Pool<V> {
     pub fn render(&mut self, scratch: &mut [f32], mut mix: impl FnMut(&mut Playing, &mut [f32])) {
         self.playing.retain_mut(|playing| {
             let slot = &mut self.slots[playing.slot];
-            slot.voice.render(scratch);
+            slot.voice.render(scratch, &mut [0.0; 512][..scratch.len()]);
             mix(playing, scratch);
             if playing.strip.is_shut() {
                 slot.voice.reset();

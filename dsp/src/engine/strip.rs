@@ -4,9 +4,9 @@
 //! settled, an old kit's tails keep their level, and nothing runs while nothing sounds.
 
 use super::loudness::Loudness;
-use super::ramp::Ramp;
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::envelope::smooth_step;
+use crate::parts::ramp::Ramp;
 
 /// How long level, pan, master and the pedal take to reach a new value.
 const GLIDE_SECONDS: f64 = 0.01;

@@ -54,6 +54,7 @@ impl Latched {
             velocity: self.velocity,
             knobs: &self.knobs,
             semitones: self.semitones,
+            pitch_semitones: 0.0,
             seed: self.seed,
         }
     }

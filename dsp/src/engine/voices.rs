@@ -4,47 +4,42 @@ use super::owner::Owner;
 use super::pool::{Limits, Playing, Pool};
 use super::strip::{Fade, Strip};
 use crate::hit::Hit;
-use crate::kit::{Kit, Note, Notes, Pad, Retrigger, Source};
-use crate::machines::{Machine, MachineVoice};
-use crate::physical::{Drum, PhysicalVoice};
-
-/// Three hits for every pad.
-const MACHINE_LIMITS: Limits = Limits {
-    ringing: 48,
-    spare: 24,
-};
-
-/// A drum for every pad and half as many again, for racks and melodies.
-const PHYSICAL_LIMITS: Limits = Limits {
-    ringing: 24,
-    spare: 8,
-};
+use crate::kit::{Kit, Note, Notes, Pad, Retrigger};
+use crate::voice::{Family, Player, Prepared};
 
 /// Four hits on one cymbal hide a fifth and quieter one, and keep a ride pattern cheap.
 const MACHINE_HITS_PER_DRUM: usize = 4;
 
 pub(super) struct Voices {
-    machines: Pool<MachineVoice>,
-    physical: Pool<PhysicalVoice>,
+    pools: [Pool; Family::ALL.len()],
 }
 
 impl Voices {
     pub fn new(sample_rate_hz: f64) -> Self {
+        let pool = |family: Family| {
+            let ringing = family.most_ringing();
+            Pool::new(
+                Limits {
+                    ringing,
+                    spare: ringing / 3,
+                },
+                || Player::new(family, sample_rate_hz),
+            )
+        };
         Self {
-            machines: Pool::new(MACHINE_LIMITS, || MachineVoice::new(sample_rate_hz)),
-            physical: Pool::new(PHYSICAL_LIMITS, || PhysicalVoice::new(sample_rate_hz)),
+            pools: Family::ALL.map(pool),
         }
     }
 
     pub fn any_playing(&self) -> bool {
-        !(self.machines.playing.is_empty() && self.physical.playing.is_empty())
+        self.pools.iter().any(|pool| !pool.playing.is_empty())
     }
 
     /// Starts a hit, and stops what it cuts or chokes. A physical pad comes with its `drum`.
     pub fn strike(
         &mut self,
         pad: &Pad,
-        drum: Option<&mut Drum>,
+        drum: Option<&mut Prepared>,
         owner: Owner,
         strip: Strip,
         hit: &Hit<'_>,
@@ -70,40 +65,25 @@ impl Voices {
 
         // A machine voice cuts its own last hit without adding to the new one's peak, so it is
         // struck again wherever the two hits are mixed alike.
-        let recut = self
-            .machines
+        let Some(prepared) = drum else { return };
+        let family = prepared.family();
+        let recut = self.pools[family as usize]
             .find(|old| cuts(&old.owner) && is_mixed_alike(old) && old.strip.has_gains_of(&strip));
-        self.machines.fade(Fade::Cut, recut, cuts);
-        self.machines.fade(Fade::Choke, recut, chokes);
-        self.physical.fade(Fade::Cut, None, cuts);
-        self.physical.fade(Fade::Choke, None, chokes);
-
-        match (pad.sound.as_ref().map(|sound| &sound.source), drum) {
-            (Some(Source::Machine(Machine::Cymbal)), _) if pad.retrigger == Retrigger::Ring => {
-                let ringing_plate = self.machines.find(still_rings);
-                if ringing_plate.is_none() {
-                    self.machines
-                        .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
-                }
-                self.machines
-                    .voice_for(ringing_plate, owner, strip)
-                    .strike_again(Machine::Cymbal, hit);
-            }
-            (Some(Source::Machine(machine)), _) => {
-                self.machines
-                    .make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
-                self.machines
-                    .voice_for(recut, owner, strip)
-                    .strike(*machine, hit);
-            }
-            (_, Some(drum)) => {
-                let moving_head = self.physical.find(still_rings);
-                self.physical
-                    .voice_for(moving_head, owner, strip)
-                    .strike(drum, hit);
-            }
-            (_, None) => {}
+        for (pool, kind) in self.pools.iter_mut().zip(Family::ALL) {
+            let spared = recut.filter(|_| kind == family);
+            pool.fade(Fade::Cut, spared, cuts);
+            pool.fade(Fade::Choke, spared, chokes);
         }
+        let pool = &mut self.pools[family as usize];
+        let again = recut.or_else(|| pool.find(still_rings).filter(|_| family.is_lasting()));
+        if again.is_none() {
+            pool.make_room(MACHINE_HITS_PER_DRUM, |old| same_drum(&old.owner));
+        }
+        let player = pool.voice_for(again, owner, strip);
+        if recut.is_some() {
+            player.cut();
+        }
+        player.strike(prepared, hit);
     }
 
     /// Fades every drum that `note` plays, whichever note set it ringing: a hand on a cymbal's edge
@@ -124,18 +104,14 @@ impl Voices {
     }
 
     pub fn choke(&mut self, which: impl Fn(&Owner) -> bool) {
-        self.machines.fade(Fade::Choke, None, &which);
-        self.physical.fade(Fade::Choke, None, &which);
+        self.pools
+            .iter_mut()
+            .for_each(|pool| pool.fade(Fade::Choke, None, &which));
     }
 
     /// Lets the voices of replaced pads ring out on their own, at the level that they had.
     pub fn change_kit(&mut self, old: &Kit, new: &Kit) {
-        for playing in self
-            .machines
-            .playing
-            .iter_mut()
-            .chain(&mut self.physical.playing)
-        {
+        for playing in self.pools.iter_mut().flat_map(|pool| &mut pool.playing) {
             let [before, after] = [old, new].map(|kit| {
                 kit.pads[playing.owner.drum.pad]
                     .sound
@@ -147,12 +123,12 @@ impl Voices {
     }
 
     pub fn render(&mut self, scratch: &mut [f32], mut mix: impl FnMut(&mut Playing, &mut [f32])) {
-        self.machines.render(scratch, &mut mix);
-        self.physical.render(scratch, &mut mix);
+        self.pools
+            .iter_mut()
+            .for_each(|pool| pool.render(scratch, &mut mix));
     }
 
     pub fn reset(&mut self) {
-        self.machines.reset();
-        self.physical.reset();
+        self.pools.iter_mut().for_each(Pool::reset);
     }
 }

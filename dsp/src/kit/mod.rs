@@ -96,5 +96,6 @@ const fn bipolar(id: &'static str, label: &'static str, help: &'static str) -> K
         help,
         role: None,
         group: Group::Voice,
+        beyond: None,
     }
 }

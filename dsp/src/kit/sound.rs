@@ -19,6 +19,8 @@ pub struct Sound {
 pub enum Source {
     /// A machine voice needs nothing else.
     Machine(Machine),
+    /// Nor does the cymbal.
+    Cymbal,
     /// The physical drum's knobs act on a base document.
     Physical(Box<Document>),
 }
@@ -28,6 +30,7 @@ impl Source {
     pub fn model(&self) -> Model {
         match self {
             Self::Machine(machine) => Model::Machine(*machine),
+            Self::Cymbal => Model::Cymbal,
             Self::Physical(_) => Model::Physical,
         }
     }
@@ -36,8 +39,8 @@ impl Source {
     /// even where that is out of a knob's range.
     pub fn untouched_knobs(&self) -> KnobValues {
         match self {
-            Self::Machine(machine) => KnobValues::defaults(machine.knobs()),
             Self::Physical(base) => physical::knobs::imported(base),
+            _ => KnobValues::defaults(self.model().knobs()),
         }
     }
 }
@@ -57,6 +60,7 @@ impl Sound {
         match model {
             Model::Physical => Self::imported(Document::default()),
             Model::Machine(machine) => Source::Machine(machine).into(),
+            Model::Cymbal => Source::Cymbal.into(),
         }
     }
 
@@ -68,7 +72,7 @@ impl Sound {
     /// A physical drum's document, with the knobs applied.
     pub fn exported(&self) -> Option<Document> {
         match &self.source {
-            Source::Machine(_) => None,
+            Source::Machine(_) | Source::Cymbal => None,
             Source::Physical(base) => Some(physical::knobs::resolve(base, &self.knobs)),
         }
     }

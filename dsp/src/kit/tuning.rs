@@ -18,6 +18,7 @@ impl Sound {
     pub fn pitch_hz(&self) -> Option<f64> {
         match &self.source {
             Source::Machine(machine) => machine.pitch_hz(&self.knobs),
+            Source::Cymbal => None,
             Source::Physical(_) => physical::fundamental_hz(&self.exported()?),
         }
     }

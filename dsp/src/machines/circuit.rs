@@ -40,13 +40,19 @@ pub(super) trait Circuit {
     /// The next samples, before the gain that velocity gives.
     fn next<S: Simd>(&mut self, simd: S) -> Chunk;
 
+    /// The side signal that goes with the last samples. A circuit gives one always, or never.
+    #[inline(always)]
+    fn side(&self) -> Option<Chunk> {
+        None
+    }
+
     /// About the size of the largest sample still to come.
     fn level(&self) -> f32;
 }
 
 /// A [`Hit`] whose every number is within range.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stroke {
+pub(crate) struct Stroke {
     pub knobs: KnobValues,
     pub velocity: f64,
     /// The factor on every frequency.
@@ -58,7 +64,8 @@ pub(super) struct Stroke {
 impl Stroke {
     pub fn new(table: &[Knob], hit: &Hit, rate_hz: f64) -> Self {
         let or_zero = |value: f64| if value.is_nan() { 0.0 } else { value };
-        let semitones = or_zero(hit.semitones).clamp(-MOST_SEMITONES, MOST_SEMITONES);
+        let semitones =
+            or_zero(hit.semitones + hit.pitch_semitones).clamp(-MOST_SEMITONES, MOST_SEMITONES);
         Self {
             knobs: clamped(table, hit.knobs),
             velocity: or_zero(hit.velocity).clamp(0.0, 1.0),
@@ -118,7 +125,7 @@ pub(super) fn clamped(table: &[Knob], knobs: &KnobValues) -> KnobValues {
 }
 
 /// A knob that runs from 0 to 1, as on the machines' panels, and starts in the middle.
-pub(super) const fn dial(
+pub(crate) const fn dial(
     id: &'static str,
     label: &'static str,
     role: Role,
@@ -135,6 +142,7 @@ pub(super) const fn dial(
         help,
         role: Some(role),
         group: Group::Voice,
+        beyond: None,
     }
 }
 
@@ -144,6 +152,6 @@ pub(super) fn linear(position: f64, [from, to]: [f64; 2]) -> f64 {
 }
 
 /// The value that is `position` of the way across a range, in equal ratios.
-pub(super) fn exponential(position: f64, [from, to]: [f64; 2]) -> f64 {
+pub(crate) fn exponential(position: f64, [from, to]: [f64; 2]) -> f64 {
     from * (to / from).powf(position)
 }

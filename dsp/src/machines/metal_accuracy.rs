@@ -104,7 +104,7 @@ fn assert_accuracy<const N: usize>(
         let mut error = vec![0.0; reference.len()];
         let mut voice = MachineVoice::new(rate_hz);
         voice.strike(machine, &hit);
-        voice.render(&mut error);
+        voice.render(&mut error, &mut reference.clone());
         error
             .iter_mut()
             .zip(&reference)

@@ -1,23 +1,9 @@
-//! The drum-machine circuits, the pitched membrane and the cymbal.
-//!
-//! ```
-//! use batterhead_dsp::hit::Hit;
-//! use batterhead_dsp::knob::KnobValues;
-//! use batterhead_dsp::machines::{Machine, MachineVoice};
-//!
-//! let knobs = KnobValues::defaults(Machine::Kick808.knobs());
-//! let mut voice = MachineVoice::new(48_000.0);
-//! voice.strike(Machine::Kick808, &Hit::new(1.0, &knobs));
-//! let mut second = vec![0.0; 48_000];
-//! voice.render(&mut second);
-//! assert!(second.iter().any(|sample| *sample > 0.5) && !voice.is_sounding());
-//! ```
+//! The drum-machine circuits and the pitched membrane.
 
-mod circuit;
+pub(crate) mod circuit;
 mod clap909;
 mod clave808;
 mod cowbell808;
-mod cymbal;
 mod cymbal606;
 mod hat606;
 mod kick606;
@@ -43,41 +29,38 @@ pub use self::voice::MachineVoice;
 use crate::knob::{Knob, KnobValues};
 use crate::parts::chunk::Chunk;
 
-/// Makes [`Machine`], and the enum that holds any machine's circuit, from one list. The cymbal
-/// is the one machine that is not a circuit.
+/// Makes [`Machine`], and the enum that holds any machine's circuit, from one list.
 macro_rules! machines {
     ($($module:ident::$name:ident),* $(,)?) => {
         /// A model that needs nothing but its knobs.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Machine {
             $(#[doc = concat!("`", stringify!($module), "`")] $name,)*
-            /// `cymbal`
-            Cymbal,
         }
 
         impl Machine {
             /// Every machine, in the order of menus and lists.
-            pub const ALL: &[Machine] = &[$(Self::$name,)* Self::Cymbal];
+            pub const ALL: &[Machine] = &[$(Self::$name,)*];
 
             /// The name in files and on the command line.
             pub const fn id(self) -> &'static str {
-                match self { $(Self::$name => $module::$name::ID,)* Self::Cymbal => cymbal::ID }
+                match self { $(Self::$name => $module::$name::ID,)* }
             }
 
             /// What it is, in a line.
             pub const fn summary(self) -> &'static str {
-                match self { $(Self::$name => $module::$name::SUMMARY,)* Self::Cymbal => cymbal::SUMMARY }
+                match self { $(Self::$name => $module::$name::SUMMARY,)* }
             }
 
             /// Its knob table.
             pub const fn knobs(self) -> &'static [Knob] {
-                match self { $(Self::$name => $module::$name::KNOBS,)* Self::Cymbal => cymbal::KNOBS }
+                match self { $(Self::$name => $module::$name::KNOBS,)* }
             }
 
             /// The pitch on which it settles, if it has one.
             pub fn pitch_hz(self, knobs: &KnobValues) -> Option<f64> {
                 let knobs = circuit::clamped(self.knobs(), knobs);
-                match self { $(Self::$name => $module::$name::pitch_hz(&knobs),)* Self::Cymbal => None }
+                match self { $(Self::$name => $module::$name::pitch_hz(&knobs),)* }
             }
         }
 
@@ -88,22 +71,22 @@ macro_rules! machines {
         }
 
         impl AnyCircuit {
-            fn struck(machine: Machine, stroke: &Stroke) -> Option<Self> {
+            fn struck(machine: Machine, stroke: &Stroke) -> Self {
                 match machine {
-                    $(Machine::$name => Some(Self::$name(Circuit::struck(stroke))),)*
-                    Machine::Cymbal => None,
+                    $(Machine::$name => Self::$name(Circuit::struck(stroke)),)*
                 }
             }
 
             /// Writes the next chunk, and returns the level that is left after it. Each circuit is
             /// compiled as a function of its own, for the processor that `simd` stands for.
             #[inline(always)]
-            fn next<S: Simd>(&mut self, simd: S, chunk: &mut Chunk) -> f32 {
+            fn next<S: Simd>(&mut self, simd: S, mid: &mut Chunk, side: &mut Option<Chunk>) -> f32 {
                 match self {
                     $(Self::$name(circuit) => simd.vectorize(
                         #[inline(always)]
                         || {
-                            *chunk = circuit.next(simd);
+                            *mid = circuit.next(simd);
+                            *side = circuit.side();
                             circuit.level()
                         },
                     ),)*

@@ -14,6 +14,7 @@ pub mod noise;
 pub mod oscillator;
 pub mod pulse;
 pub mod rails;
+pub mod ramp;
 pub mod resonators;
 pub mod upsampler;
 

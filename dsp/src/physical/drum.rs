@@ -61,10 +61,10 @@ impl Drum {
         Setting {
             drum: self.setting.drum,
             knobs: knobs::with_quality_of(*hit.knobs, &self.setting.knobs),
-            semitones: if hit.semitones.is_nan() {
+            semitones: if (hit.semitones + hit.pitch_semitones).is_nan() {
                 0.0
             } else {
-                hit.semitones.clamp(-MAX_SEMITONES, MAX_SEMITONES)
+                (hit.semitones + hit.pitch_semitones).clamp(-MAX_SEMITONES, MAX_SEMITONES)
             },
         }
     }

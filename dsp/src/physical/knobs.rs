@@ -19,7 +19,7 @@ macro_rules! knobs {
         /// The table.
         pub const KNOBS: &[Knob] = &[$(Knob {
             id: $id, label: $label, unit: Unit::$unit, min: $min, max: $max, default: $default,
-            curve: $curve, help: $help, role: $role, group: Group::$group,
+            curve: $curve, help: $help, role: $role, group: Group::$group, beyond: None,
         }),*];
     };
 }

@@ -1,14 +1,13 @@
 //! The cymbal: its strike zones, its bloom, the hi-hat, and hits on a plate that is ringing.
 
-use batterhead_dsp::hit::Hit;
-use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_dsp::model::Model;
 use batterhead_measure::level::{energy, peak, residual_db, rms_db};
 use batterhead_measure::pitch::cents;
 
 use crate::take::{Sound, Take, assert_near, assert_within, render};
 
 fn ride() -> Take {
-    Take::of(Machine::Cymbal)
+    Take::of(Model::Cymbal)
         .set("size", 0.5)
         .set("decay", 0.9)
         .set("bloom", 0.0)
@@ -33,15 +32,6 @@ fn first_second(take: Take) -> Sound {
         samples: render(&mut take.struck(), take.rate_hz as usize),
         rate_hz: take.rate_hz,
     }
-}
-
-fn strike_again(take: Take, voice: &mut MachineVoice) {
-    let hit = Hit {
-        semitones: take.semitones,
-        seed: take.seed,
-        ..Hit::new(take.velocity, &take.knobs)
-    };
-    voice.strike_again(take.machine, &hit);
 }
 
 /// The share of the power from 3 to 8 kHz that lies in the strongest twentieth of its 10 Hz bands.
@@ -156,7 +146,7 @@ fn a_second_hit_adds_to_the_ring_on_its_own_sample() {
     let second = Take { seed: 1, ..first }.set("hardness", 1.0);
     let mut voice = first.struck();
     let mut both = render(&mut voice, 5_003);
-    strike_again(second, &mut voice);
+    second.strike(&mut voice);
     both.extend(render(&mut voice, 9_000));
     let mut sum = render(&mut first.struck(), both.len());
     for (sum, sample) in sum[5_003..]
@@ -174,7 +164,7 @@ fn a_ringing_plate_holds_its_pitch_through_a_slightly_detuned_hit() {
     for (semitones, expected_cents) in [(0.3, 0.0), (1.0, 100.0)] {
         let mut voice = bell.struck();
         render(&mut voice, 4_800);
-        strike_again(Take { semitones, ..bell }, &mut voice);
+        Take { semitones, ..bell }.strike(&mut voice);
         let sound = Sound {
             samples: render(&mut voice, 48_000),
             rate_hz: bell.rate_hz,
@@ -188,16 +178,14 @@ fn a_ringing_plate_holds_its_pitch_through_a_slightly_detuned_hit() {
 fn a_roll_swells_and_then_levels_off_below_full_scale() {
     for take in [ride(), crash(), hat(0.5), ride().set("strike", 0.0)] {
         for velocity in [0.3, 1.0] {
-            let mut voice = MachineVoice::new(take.rate_hz);
+            let mut voice = take.player();
             let strokes = Vec::from_iter((0..80).map(|seed| {
-                strike_again(
-                    Take {
-                        seed,
-                        velocity,
-                        ..take
-                    },
-                    &mut voice,
-                );
+                Take {
+                    seed,
+                    velocity,
+                    ..take
+                }
+                .strike(&mut voice);
                 render(&mut voice, 2_400 + 37 * (seed as usize % 5))
             }));
             assert!(peak(&strokes.concat()) < 1.0, "{take:?}");

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use batterhead_dsp::knob::Role;
-use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_dsp::machines::Machine;
 use batterhead_measure::level::{energy, peak, residual_db, rms_db};
 use batterhead_measure::pitch;
 use batterhead_measure::time::{dc_offset, largest_step};
 
-use crate::take::{Take, assert_near, assert_within, render};
+use crate::take::{Take, assert_near, assert_within, models, render};
 
 fn takes() -> impl Iterator<Item = Take> {
-    Machine::ALL.iter().copied().map(Take::of)
+    models().into_iter().map(Take::of)
 }
 
 /// Each voice at its defaults, and with every knob at either end.
@@ -29,7 +29,7 @@ fn corners() -> impl Iterator<Item = Take> {
 
 #[test]
 fn every_knob_has_a_host_parameter_of_its_own() {
-    for machine in Machine::ALL {
+    for machine in models() {
         let mut taken = HashSet::from([Role::Level, Role::Pan, Role::Variation]);
         for knob in machine.knobs() {
             assert!(taken.insert(knob.role.unwrap()), "{machine:?} {}", knob.id);
@@ -94,7 +94,7 @@ fn every_knob_changes_the_sound_in_both_halves_of_its_travel() {
 fn pitch_decay_and_level_hold_from_44_to_192_khz() {
     for take in corners() {
         let reference = take.play();
-        let pitch_hz = take.machine.pitch_hz(&take.knobs);
+        let pitch_hz = take.pitch_hz();
         for rate_hz in [44_100.0, 88_200.0, 96_000.0, 192_000.0] {
             let other = Take { rate_hz, ..take };
             let sound = other.play();
@@ -122,7 +122,7 @@ fn pitch_decay_and_level_hold_from_44_to_192_khz() {
 #[test]
 fn pitched_voices_follow_the_keys_in_tune() {
     for take in takes() {
-        let Some(hz) = take.machine.pitch_hz(&take.knobs) else {
+        let Some(hz) = take.pitch_hz() else {
             continue;
         };
         // The longest ring and the least noise give a pitch that can be read to a cent.
@@ -209,7 +209,7 @@ fn a_retrigger_at_any_phase_adds_no_step_of_its_own() {
         for at in (300..1_200).step_by(47) {
             let mut voice = take.struck();
             let mut cut = render(&mut voice, at).split_off(at - 1);
-            silent.strike(&mut voice);
+            silent.strike_afresh(&mut voice);
             cut.extend(render(&mut voice, 200));
             let own = &uncut[at - 1..at + 200];
             assert!(
@@ -225,9 +225,9 @@ fn a_retrigger_at_any_phase_adds_no_step_of_its_own() {
 fn two_hundred_repeats_at_any_tempo_stay_within_half_a_decibel() {
     for take in takes().chain([Take::of(Machine::Kick808).set("sustain", 1.0)]) {
         for gap in [2_003, 3_571, 6_102] {
-            let mut voice = MachineVoice::new(take.rate_hz);
+            let mut voice = take.player();
             let repeats = (0..200).map(|_| {
-                take.strike(&mut voice);
+                take.strike_afresh(&mut voice);
                 rms_db(&render(&mut voice, gap))
             });
             let (least, most) =

@@ -1,12 +1,11 @@
 //! Any knobs, keys, rates and timing, sensible or not.
 
-use batterhead_dsp::machines::{Machine, MachineVoice};
 use batterhead_measure::cases::seeded;
 use batterhead_measure::level::peak;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::take::{Take, render};
+use crate::take::{Take, models, render};
 
 fn nonsense() -> impl Strategy<Value = f64> {
     select(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1e300, 1e-300][..])
@@ -18,7 +17,7 @@ fn position() -> impl Strategy<Value = f64> {
 
 prop_compose! {
     fn take()(
-        machine in select(Machine::ALL),
+        machine in select(models()),
         positions in proptest::array::uniform8(position()),
         velocity in position(),
         semitones in prop_oneof![3 => Just(0.0), 4 => -130.0..130.0, 1 => nonsense()],
@@ -47,10 +46,10 @@ proptest! {
         hits in proptest::collection::vec((take(), prop_oneof![0..200_usize, 0..6_000_usize]), 1..6),
         block in select(&[1, 37, 64, 4_096][..]),
     ) {
-        let [mut whole, mut split] = [(); 2].map(|()| MachineVoice::new(hits[0].0.rate_hz));
+        let [mut whole, mut split] = [(); 2].map(|()| hits[0].0.player());
         for (take, gap) in hits {
-            take.strike(&mut whole);
-            take.strike(&mut split);
+            take.strike_afresh(&mut whole);
+            take.strike_afresh(&mut split);
             let expected = render(&mut whole, gap);
             prop_assert!(peak(&expected) <= 1.0);
             for expected in expected.chunks(block) {

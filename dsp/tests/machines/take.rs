@@ -3,8 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use batterhead_dsp::hit::Hit;
+use batterhead_dsp::kit;
 use batterhead_dsp::knob::{self, KnobValues};
-use batterhead_dsp::machines::{Machine, MachineVoice};
+use batterhead_dsp::model::Model;
+use batterhead_dsp::voice::{Player, Prepared};
 use batterhead_measure::spectrum::Spectrum;
 use batterhead_measure::{level, pitch, time};
 
@@ -14,9 +16,14 @@ const LONGEST_SECONDS: f64 = 8.0;
 /// Silence after a hit, so that a fixed window can be read from a short one.
 const LEAST_SECONDS: f64 = 1.0;
 
+/// Every model that needs nothing but its knobs.
+pub fn models() -> Vec<Model> {
+    Vec::from_iter(Model::all().filter(|&model| model != Model::Physical))
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Take {
-    pub machine: Machine,
+    pub machine: Model,
     pub knobs: KnobValues,
     pub velocity: f64,
     pub semitones: f64,
@@ -25,7 +32,8 @@ pub struct Take {
 }
 
 impl Take {
-    pub fn of(machine: Machine) -> Self {
+    pub fn of(machine: impl Into<Model>) -> Self {
+        let machine = machine.into();
         Self {
             machine,
             knobs: KnobValues::defaults(machine.knobs()),
@@ -41,18 +49,41 @@ impl Take {
         self
     }
 
-    pub fn strike(&self, voice: &mut MachineVoice) {
+    pub fn strike(&self, voice: &mut Player) {
         let hit = Hit {
             velocity: self.velocity,
             knobs: &self.knobs,
             semitones: self.semitones,
+            pitch_semitones: 0.0,
             seed: self.seed,
         };
-        voice.strike(self.machine, &hit);
+        voice.strike(&mut self.prepared(), &hit);
     }
 
-    pub fn struck(&self) -> MachineVoice {
-        let mut voice = MachineVoice::new(self.rate_hz);
+    /// Cuts what is ringing first, which a lasting plate does not do of itself.
+    pub fn strike_afresh(&self, voice: &mut Player) {
+        voice.cut();
+        self.strike(voice);
+    }
+
+    pub fn player(&self) -> Player {
+        Player::new(self.prepared().family(), self.rate_hz)
+    }
+
+    pub fn pitch_hz(&self) -> Option<f64> {
+        kit::Sound {
+            knobs: self.knobs,
+            ..kit::Sound::new(self.machine)
+        }
+        .pitch_hz()
+    }
+
+    fn prepared(&self) -> Prepared {
+        Prepared::new(&kit::Sound::new(self.machine), self.rate_hz).unwrap()
+    }
+
+    pub fn struck(&self) -> Player {
+        let mut voice = self.player();
         self.strike(&mut voice);
         voice
     }
@@ -75,9 +106,9 @@ impl Take {
     }
 }
 
-pub fn render(voice: &mut MachineVoice, count: usize) -> Vec<f32> {
+pub fn render(voice: &mut Player, count: usize) -> Vec<f32> {
     let mut samples = vec![f32::NAN; count];
-    voice.render(&mut samples);
+    voice.render(&mut samples, &mut vec![0.0; count]);
     samples
 }
 

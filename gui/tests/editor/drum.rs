@@ -17,7 +17,7 @@ fn measured_hz(sound: &Sound) -> f64 {
 fn base(rig: &Rig) -> Document {
     match rig.sound(TOM).source {
         Source::Physical(base) => *base,
-        Source::Machine(_) => unreachable!(),
+        _ => unreachable!(),
     }
 }
 

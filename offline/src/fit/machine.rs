@@ -1,8 +1,8 @@
 //! Fits a machine voice's knobs: a seeded scatter over all of them, and a search from the best.
 
-use batterhead_dsp::kit::{Sound, Source};
+use batterhead_dsp::kit::Sound;
 use batterhead_dsp::knob::Role;
-use batterhead_dsp::machines::Machine;
+use batterhead_dsp::model::Model;
 use rayon::prelude::*;
 
 use super::dials::{Dial, Dials, Stage};
@@ -28,8 +28,8 @@ const TUNING: Dial = Dial {
     ..POSITION
 };
 
-pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candidate {
-    let knobs = machine.knobs();
+pub fn fit(model: Model, targets: &[Target], progress: &Progress) -> Candidate {
+    let knobs = model.knobs();
     let dial = |index: usize| {
         if knobs[index].role == Some(Role::Tune) {
             TUNING
@@ -38,7 +38,7 @@ pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candida
         }
     };
     let build = |dials: &mut Dials<'_>| {
-        let mut sound = Sound::from(Source::Machine(machine));
+        let mut sound = Sound::new(model);
         for (index, knob) in knobs.iter().enumerate() {
             sound.knobs[index] = knob.value_at(dials.offset(0.5, dial(index)));
         }
@@ -70,7 +70,7 @@ pub fn fit(machine: Machine, targets: &[Target], progress: &Progress) -> Candida
         let error = |turn: f64| {
             turns[tune] = turn;
             Some(
-                (machine.pitch_hz(&build(&mut Dials::at(&turns)).knobs)? / pitch_hz)
+                (build(&mut Dials::at(&turns)).pitch_hz()? / pitch_hz)
                     .ln()
                     .abs(),
             )

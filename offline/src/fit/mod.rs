@@ -131,7 +131,7 @@ pub fn fit(
         .map_or_else(|| Model::all().collect(), |model| vec![model]);
     let renders = |model: &Model| match model {
         Model::Physical => drum::tries(takes.len()),
-        Model::Machine(_) => machine::RENDERS,
+        _ => machine::RENDERS,
     };
     progress
         .planned
@@ -144,7 +144,7 @@ pub fn fit(
                 ..drum
             }
         }
-        Model::Machine(machine) => machine::fit(machine, &targets, progress),
+        _ => machine::fit(model, &targets, progress),
     };
     let search = || {
         models

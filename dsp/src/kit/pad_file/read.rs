@@ -113,7 +113,7 @@ impl PadFile {
             (Model::Physical, Some(drum)) => {
                 Sound::imported(Document::from_value(drum).map_err(|error| error.within("drum"))?)
             }
-            (Model::Machine(_), Some(_)) => {
+            (_, Some(_)) => {
                 return Err(json::Error::field(
                     "drum",
                     format!("only a physical pad has one, and this is {}", model.id()),

@@ -6,18 +6,19 @@
 mod plate;
 mod wash;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
 use self::plate::Plate;
 use self::wash::Wash;
-use super::circuit::{Stroke, dial};
+use crate::hit::Hit;
 use crate::knob::{Curve, Knob, Role, Unit};
+use crate::machines::circuit::{Stroke, dial};
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::resonators::Resonators;
 
-pub(super) const ID: &str = "cymbal";
-pub(super) const SUMMARY: &str = "A modelled ride, crash or hi-hat: a bronze plate of 672 modes";
-pub(super) const KNOBS: &[Knob] = &[SIZE, TUNE, DECAY, TONE, STRIKE, HARDNESS, BLOOM, SIZZLE];
+pub(crate) const ID: &str = "cymbal";
+pub(crate) const SUMMARY: &str = "A modelled ride, crash or hi-hat: a bronze plate of 672 modes";
+pub(crate) const KNOBS: &[Knob] = &[SIZE, TUNE, DECAY, TONE, STRIKE, HARDNESS, BLOOM, SIZZLE];
 
 const SIZE: Knob = Knob {
     unit: Unit::Metres,
@@ -101,7 +102,9 @@ const FREE_SECONDS: f32 = 5.2;
 const ENDING_LOSS_PER_SECOND: f32 = 4.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Cymbal {
+pub(crate) struct Cymbal {
+    rate_hz: f64,
+    simd: Level,
     modes: Resonators,
     wash: Wash,
     /// The key's factor on every frequency.
@@ -119,6 +122,8 @@ impl Cymbal {
     /// A plate at rest. Only this allocates.
     pub fn new(rate_hz: f64) -> Self {
         Self {
+            rate_hz,
+            simd: Level::new(),
             modes: Resonators::new(plate::GROUPS),
             wash: Wash::new(rate_hz),
             colour: 1.0,
@@ -139,8 +144,18 @@ impl Cymbal {
     }
 
     /// Adds a hit to whatever is ringing.
+    pub fn strike(&mut self, hit: &Hit<'_>) {
+        let stroke = Stroke::new(KNOBS, hit, self.rate_hz);
+        dispatch!(self.simd, _simd => self.add_stroke(&stroke));
+    }
+
+    /// Overwrites `out` with the next samples.
+    pub fn render(&mut self, out: &mut [f32]) {
+        dispatch!(self.simd, simd => self.ring(simd, out));
+    }
+
     #[inline(always)]
-    pub fn strike(&mut self, stroke: &Stroke) {
+    fn add_stroke(&mut self, stroke: &Stroke) {
         if !self.is_ringing() {
             self.wash.silence();
             self.power = 0.0;
@@ -162,9 +177,8 @@ impl Cymbal {
         (self.chunks_since_hit, self.played) = (0, 0);
     }
 
-    /// Overwrites `out` with the next samples.
     #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, mut out: &mut [f32]) {
+    fn ring<S: Simd>(&mut self, simd: S, mut out: &mut [f32]) {
         while !out.is_empty() && self.is_ringing() {
             if self.played == 0 {
                 self.start_chunk(simd);

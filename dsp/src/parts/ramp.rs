@@ -2,7 +2,7 @@
 
 /// Its value is a function of the samples left, so it does not matter how a glide is cut up.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ramp {
+pub struct Ramp {
     target: f32,
     step: f32,
     samples_left: u32,

@@ -1,0 +1,150 @@
+//! The one trait behind which all models play, and the kinds of voice that have it.
+
+use crate::cymbal::Cymbal;
+use crate::hit::{Hit, Width, check_sample_rate};
+use crate::json;
+use crate::kit::{Sound, Source};
+use crate::machines::{Machine, MachineVoice};
+use crate::physical::{Drum, PhysicalVoice};
+
+/// Nothing here allocates, and no sample depends on how the calls to `render` are split.
+pub(super) trait Voice: Send {
+    /// Starts a hit at the next sample. What was prepared for another family is ignored.
+    fn strike(&mut self, prepared: &mut Prepared, hit: &Hit<'_>);
+
+    /// Overwrites `mid` with the next samples, and `side` too if the sound is in stereo.
+    fn render(&mut self, mid: &mut [f32], side: &mut [f32]) -> Width;
+
+    /// False only once every later sample is exactly 0.
+    fn is_sounding(&self) -> bool;
+
+    /// Falls silent at once.
+    fn reset(&mut self);
+}
+
+/// A kind of voice. One voice can play any sound of its family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// Drum-machine circuits and their like.
+    Circuit,
+    /// Cymbals.
+    Plate,
+    /// The physical drum.
+    Drum,
+}
+
+impl Family {
+    /// Every family.
+    pub const ALL: [Self; 3] = [Self::Circuit, Self::Plate, Self::Drum];
+
+    /// Whether a voice is a body that outlasts its hit, so that the next one adds to its motion.
+    pub fn is_lasting(self) -> bool {
+        self != Self::Circuit
+    }
+
+    /// How many may ring at once: three circuits for each pad of a bank, and half as many bodies,
+    /// which cost more and are struck again instead.
+    pub fn most_ringing(self) -> usize {
+        if self.is_lasting() { 24 } else { 48 }
+    }
+
+    pub(super) fn new_voice(self, rate_hz: f64) -> Box<dyn Voice> {
+        match self {
+            Self::Circuit => Box::new(MachineVoice::new(rate_hz)),
+            Self::Plate => Box::new(Cymbal::new(rate_hz)),
+            Self::Drum => Box::new(PhysicalVoice::new(rate_hz)),
+        }
+    }
+}
+
+/// What a voice needs of a sound besides its knobs, made ready off the audio thread.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "one for each family")]
+pub enum Prepared {
+    Circuit(Machine),
+    Plate,
+    Drum(Box<Drum>),
+}
+
+impl Prepared {
+    /// Checks a sound and a rate, and prepares the one for the other.
+    pub fn new(sound: &Sound, sample_rate_hz: f64) -> Result<Self, json::Error> {
+        check_sample_rate(sample_rate_hz)?;
+        Ok(match &sound.source {
+            Source::Machine(machine) => Self::Circuit(*machine),
+            Source::Cymbal => Self::Plate,
+            Source::Physical(base) => {
+                Self::Drum(Box::new(Drum::new(base, &sound.knobs, sample_rate_hz)?))
+            }
+        })
+    }
+
+    /// The voices that can play it.
+    pub fn family(&self) -> Family {
+        match self {
+            Self::Circuit(_) => Family::Circuit,
+            Self::Plate => Family::Plate,
+            Self::Drum(_) => Family::Drum,
+        }
+    }
+}
+
+impl Voice for MachineVoice {
+    fn strike(&mut self, prepared: &mut Prepared, hit: &Hit<'_>) {
+        if let Prepared::Circuit(machine) = prepared {
+            self.strike(*machine, hit);
+        }
+    }
+
+    fn render(&mut self, mid: &mut [f32], side: &mut [f32]) -> Width {
+        self.render(mid, side)
+    }
+
+    fn is_sounding(&self) -> bool {
+        self.is_sounding()
+    }
+
+    fn reset(&mut self) {
+        self.reset();
+    }
+}
+
+impl Voice for Cymbal {
+    fn strike(&mut self, _: &mut Prepared, hit: &Hit<'_>) {
+        self.strike(hit);
+    }
+
+    fn render(&mut self, mid: &mut [f32], _: &mut [f32]) -> Width {
+        self.render(mid);
+        Width::Mono
+    }
+
+    fn is_sounding(&self) -> bool {
+        self.is_ringing()
+    }
+
+    fn reset(&mut self) {
+        self.silence();
+    }
+}
+
+impl Voice for PhysicalVoice {
+    fn strike(&mut self, prepared: &mut Prepared, hit: &Hit<'_>) {
+        if let Prepared::Drum(drum) = prepared {
+            self.strike(drum, hit);
+        }
+    }
+
+    fn render(&mut self, mid: &mut [f32], _: &mut [f32]) -> Width {
+        self.render(mid);
+        Width::Mono
+    }
+
+    fn is_sounding(&self) -> bool {
+        self.is_sounding()
+    }
+
+    fn reset(&mut self) {
+        self.reset();
+    }
+}
