@@ -7,6 +7,7 @@ pub mod fit;
 pub mod one_shots;
 pub mod recording;
 pub mod render;
+mod signal;
 pub mod song;
 pub mod spectrogram;
 pub mod wav;

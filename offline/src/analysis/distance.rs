@@ -5,9 +5,12 @@ use std::fmt;
 use itertools::iproduct;
 use serde::Serialize;
 
+use super::bands;
+use super::features::Features;
 use super::line::mean;
+use super::partials::Partial;
 use super::timbre::{RANGE_DB, Timbre};
-use super::{Features, Partial, bands, cents};
+use crate::signal::units::cents;
 
 /// Partials further apart than a semitone are different partials.
 const MATCH_CENTS: f64 = 100.0;

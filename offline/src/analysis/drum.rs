@@ -6,7 +6,8 @@ use batterhead_dsp::json;
 use batterhead_dsp::physical::{Document, ExactDrum, Mode, Orientation, Side};
 use serde::Serialize;
 
-use super::{SIXTY_DB, power_db};
+use crate::signal::level::power_db;
+use crate::signal::units::SIXTY_DB;
 
 /// The energy is read at this step, this many times.
 const ENERGY_STEP_SECONDS: f64 = 0.01;

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::glide::{self, GlidePoint};
 use super::line::{Line, Point};
+use super::partials::{Partial, partials};
+use super::spectrum::strongest_partial_hz;
 use super::timbre::{self, Timbre};
-use super::{
-    Partial, energy, envelope, partials, peak, power_db, samples_in, strongest_partial_hz,
-};
-use crate::recording::{RATE_HZ, Recording};
+use crate::recording::Recording;
+use crate::signal::level::{energy, envelope, peak, power_db};
+use crate::signal::units::{RATE_HZ, samples_in};
 
 /// The glide is reported up to here. Later it would only dilute a comparison.
 const GLIDE_SECONDS: f64 = 0.8;

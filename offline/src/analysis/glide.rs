@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::fir::Decimated;
 use super::spectrum::Spectrum;
-use super::{cents, energy, peak, samples_in};
-use crate::recording::RATE_HZ;
+use crate::signal::fir::Decimated;
+use crate::signal::level::{energy, peak};
+use crate::signal::units::{RATE_HZ, cents, samples_in};
 
 /// Where the partial is sought, as ratios to its settled pitch: from a semitone flat to six
 /// sharp, which is short of a drum's next mode.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Features;
+use super::features::Features;
 use super::line::{Line, Point};
 
 /// Two points always lie on a line, so a correlation needs three.

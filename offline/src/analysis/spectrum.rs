@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use realfft::RealFftPlanner;
 
-use super::fir::hann;
-use super::{peak, samples_in};
-use crate::recording::RATE_HZ;
+use crate::signal::fir::hann;
+use crate::signal::level::peak;
+use crate::signal::units::{RATE_HZ, samples_in};
 
 /// Nothing lower counts as a partial.
 pub const LOWEST_HZ: f64 = 30.0;

@@ -4,7 +4,9 @@ use std::array;
 
 use serde::Serialize;
 
-use super::{bands, energy, envelope, power_db, samples_in};
+use super::bands;
+use crate::signal::level::{energy, envelope, power_db};
+use crate::signal::units::samples_in;
 
 /// The windows of the band spectrum lie between these: the click, the attack, the body, the ring
 /// and the tail.

@@ -5,10 +5,13 @@ use batterhead_dsp::physical::document::{Additions, Octaves};
 use batterhead_dsp::physical::{Document, Side, Tables};
 
 use super::dials::{Dial, Dials, Stage};
+use super::fitted::Candidate;
+use super::options::Options;
+use super::progress::Progress;
 use super::search::Search;
 use super::target::{self, Target};
-use super::{Candidate, Options, Progress, start, tune};
-use crate::analysis::peak;
+use super::{start, tune};
+use crate::signal::level::peak;
 
 /// How many settings are tried: for each guess's outline and colour, for the best one's detail, and
 /// for softer takes.

@@ -6,9 +6,10 @@ use batterhead_dsp::model::Model;
 use rayon::prelude::*;
 
 use super::dials::{Dial, Dials, Stage};
+use super::fitted::Candidate;
+use super::progress::Progress;
 use super::search::Search;
 use super::target::{self, Target};
-use super::{Candidate, Progress};
 
 const SCATTERED: usize = 64;
 const SEARCHED: usize = 96;

@@ -7,95 +7,29 @@
 
 mod dials;
 mod drum;
+mod fitted;
 mod machine;
+mod options;
 mod pitch;
+mod progress;
 mod search;
 mod start;
 mod target;
 mod tune;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-
-use batterhead_dsp::kit::Sound;
 use batterhead_dsp::model::Model;
 
+use self::fitted::Candidate;
+pub use self::fitted::Fitted;
+pub use self::options::{DEPTHS_M, DIAMETERS_M, Options};
+pub use self::progress::Progress;
 use self::target::Target;
 use crate::recording::Recording;
 
 /// The most strengths that one fit takes.
 pub const MOST_TAKES: usize = 8;
-/// The diameters and depths that can be pinned, in metres.
-pub const DIAMETERS_M: std::ops::RangeInclusive<f64> = 0.1..=0.7;
-/// See [`DIAMETERS_M`].
-pub const DEPTHS_M: std::ops::RangeInclusive<f64> = 0.05..=0.6;
-
 /// The physical drum has ten times a machine's freedom, so a machine that comes this close wins.
 const MACHINE_ALLOWANCE: f64 = 1.3;
-
-/// What to fit, and what is known beforehand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Options {
-    /// `None` tries every model, and keeps the best.
-    pub model: Option<Model>,
-    /// The physical drum's diameter.
-    pub diameter_m: Option<f64>,
-    /// The physical drum's depth.
-    pub depth_m: Option<f64>,
-    /// Whether the physical drum has snare wires. `None` listens for them.
-    pub wires: Option<bool>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            model: Some(Model::Physical),
-            diameter_m: None,
-            depth_m: None,
-            wires: None,
-        }
-    }
-}
-
-/// Lets another thread watch a fit, and stop it.
-#[derive(Debug, Default)]
-pub struct Progress {
-    done: AtomicUsize,
-    planned: AtomicUsize,
-    cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// How much is done, from 0 to 1.
-    pub fn fraction(&self) -> f32 {
-        let [done, planned] =
-            [&self.done, &self.planned].map(|count| count.load(Ordering::Relaxed));
-        (done as f32 / planned.max(1) as f32).min(1.0)
-    }
-
-    /// Makes the fit return within a few renders.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
-
-    fn advance(&self, renders: usize) {
-        self.done.fetch_add(renders, Ordering::Relaxed);
-    }
-}
-
-/// The outcome of a fit.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fitted {
-    /// The sound.
-    pub sound: Sound,
-    /// Where the search began.
-    pub start: Sound,
-    /// The velocity that matches each recording. The hardest has 1.
-    pub velocities: Vec<f64>,
-}
 
 /// Why a fit gave nothing.
 #[derive(Debug, thiserror::Error)]
@@ -107,12 +41,6 @@ pub enum FitError {
     Cancelled,
     #[error("no threads could be started: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
-}
-
-/// A fitted sound, and how far it is from the recordings.
-struct Candidate {
-    fitted: Fitted,
-    cost: f64,
 }
 
 /// Fits one drum to one hit, or to several strengths of it, on all cores. Its threads have ended
@@ -133,9 +61,7 @@ pub fn fit(
         Model::Physical => drum::tries(takes.len()),
         _ => machine::RENDERS,
     };
-    progress
-        .planned
-        .store(models.iter().map(renders).sum(), Ordering::Relaxed);
+    progress.plan(models.iter().map(renders).sum());
     let fit_model = |model| match model {
         Model::Physical => {
             let drum = drum::fit(&targets, options, progress);

@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use super::dials::Stage;
-use crate::analysis::{
-    Features, LOWEST_HZ, Spectrum, cents, glide, peak, power_db, samples_in, strongest_partial,
-    sustain,
-};
-use crate::recording::RATE_HZ;
+use crate::analysis::{Features, LOWEST_HZ, Spectrum, glide, strongest_partial, sustain};
+use crate::signal::level::{peak, power_db};
+use crate::signal::units::{RATE_HZ, cents, samples_in};
 
 /// The glide is compared in the spans between these times.
 const GLIDE_EDGES_SECONDS: [f64; 9] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.33, 0.48, 0.7, 1.0];

@@ -9,8 +9,9 @@ use nalgebra::{DMatrix, DVector, Dyn};
 use rayon::prelude::*;
 
 use super::dials::{Dial, Dials, Stage};
+use super::fitted::{Candidate, Fitted};
+use super::progress::Progress;
 use super::target::Target;
-use super::{Candidate, Fitted, Progress};
 
 /// How far the first move of a round may go, in steps of all dials together.
 const FIRST_REACH: f64 = 12.0;

@@ -8,10 +8,12 @@ use batterhead_dsp::physical::document::{
 };
 use batterhead_dsp::physical::{Document, Orientation, Side, Tables};
 
-use super::Options;
+use super::options::Options;
 use super::target::{self, Target};
 use crate::analysis::timbre::Timbre;
-use crate::analysis::{Features, Partial, bands, cents, energy, power_db};
+use crate::analysis::{Features, Partial, bands};
+use crate::signal::level::{energy, power_db};
+use crate::signal::units::cents;
 
 /// A two-ply head with the air that it drags along.
 const DENSITY_KG_PER_M2: f64 = 0.5;

@@ -9,8 +9,10 @@ use batterhead_dsp::kit::Sound;
 use super::dials::Stage;
 use super::pitch::Pitch;
 use crate::analysis::timbre::{RANGE_DB, Timbre};
-use crate::analysis::{Features, Spectrum, bands, energy, envelope, power_db, samples_in};
-use crate::recording::{self, RATE_HZ, Recording};
+use crate::analysis::{Features, Spectrum, bands};
+use crate::recording::{self, Recording};
+use crate::signal::level::{energy, envelope, power_db};
+use crate::signal::units::{RATE_HZ, samples_in};
 
 /// A hit is matched for this long.
 const SAMPLES: usize = samples_in(1.0);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::analysis::{envelope, peak};
+use crate::signal::level::{envelope, peak};
 
 /// The offset is the mean of the quieter second half, but of this many samples at least, so that
 /// a low tone which was cut short still averages out.

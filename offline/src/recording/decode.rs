@@ -9,9 +9,9 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::io::MediaSourceStream;
 
-use super::{AudioError, check_size};
-use crate::analysis::energy;
-use crate::error::Cause;
+use super::limits::check_size;
+use crate::error::{AudioError, Cause};
+use crate::signal::level::energy;
 
 /// A mix with less than this share of the first channel's energy has cancelled, as when one side
 /// is wired backwards. One live channel of two gives a quarter.

@@ -2,21 +2,19 @@
 
 mod clean;
 mod decode;
+mod limits;
 
 use std::path::Path;
 
-use batterhead_dsp::hit::SAMPLE_RATES_HZ;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler};
 
-use crate::analysis::{envelope, peak, power_db};
+pub use self::limits::MOST_SECONDS;
+use self::limits::check_size;
+pub use crate::error::AudioError;
 use crate::error::{About, Error};
-
-/// The rate of every recording, and of everything that is analysed.
-pub const RATE_HZ: f64 = 48_000.0;
-
-/// Longer than any cymbal rings, and short enough to turn a whole song away at once.
-pub const MOST_SECONDS: f64 = 60.0;
+use crate::signal::level::{envelope, peak, power_db};
+pub use crate::signal::units::RATE_HZ;
 
 /// A hit has begun when it passes this share of its peak.
 const ONSET_SHARE: f32 = 0.05;
@@ -44,27 +42,6 @@ const ENDING_SAMPLES: usize = 2400;
 
 /// A hit that ends above this, relative to its loudest, was stopped or faded rather than over.
 const DIED_AWAY_DB: f64 = -70.0;
-
-/// Why some audio cannot be taken as a hit.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it all")]
-pub enum AudioError {
-    #[error("this is not a WAV, FLAC, AIFF, Ogg Vorbis or MP3 file with audio in it")]
-    NotAudio,
-    #[error("this kind of audio cannot be read ({0}); save it as plain WAV or FLAC")]
-    Encoding(symphonia::core::errors::Error),
-    #[error("the audio is damaged at {seconds:.2} s")]
-    Damaged { seconds: f64 },
-    #[error("the sample rate of {0} Hz is outside the allowed range, {lowest} to {highest} Hz",
-        lowest = SAMPLE_RATES_HZ.start(), highest = SAMPLE_RATES_HZ.end())]
-    Rate(f64),
-    #[error("the audio is longer than the limit of {MOST_SECONDS} seconds; trim it to one hit")]
-    TooLong,
-    #[error("the sound lasts under 2 ms, which is too short to measure")]
-    TooShort,
-    #[error("the audio is silent")]
-    Silent,
-}
 
 /// One hit in mono at [`RATE_HZ`], at its own level and with no offset.
 #[derive(Clone, Debug, PartialEq)]
@@ -155,16 +132,6 @@ fn with_lead(samples: &[f32], lead: usize) -> Vec<f32> {
     let mut hit = vec![0.0; lead.saturating_sub(first)];
     hit.extend(&samples[first.saturating_sub(lead)..]);
     hit
-}
-
-fn check_size(length: usize, rate_hz: f64) -> Result<(), AudioError> {
-    if !SAMPLE_RATES_HZ.contains(&rate_hz) {
-        Err(AudioError::Rate(rate_hz))
-    } else if length as f64 > MOST_SECONDS * rate_hz {
-        Err(AudioError::TooLong)
-    } else {
-        Ok(())
-    }
 }
 
 fn resampled(samples: Vec<f32>, rate_hz: f64) -> Vec<f32> {

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use batterhead_dsp::engine::Event;
 use batterhead_dsp::groove;
-pub use smf::MidiError;
 
+pub use crate::error::MidiError;
 use crate::error::{About, Error};
 use crate::files;
 

@@ -93,7 +93,7 @@ fn what_is_no_hit_is_refused_with_its_cause() {
     assert!(matches!(cause(&dither, 0.0), AudioError::Rate(_)));
     assert!(matches!(
         cause(&vec![0.0; 61 * 8000], 8000.0),
-        AudioError::TooLong
+        AudioError::TooLong { .. }
     ));
 }
 

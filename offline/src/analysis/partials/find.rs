@@ -1,9 +1,10 @@
 //! Where partials may be. Long windows part close and lasting ones, and short windows show those
 //! that die quickly.
 
+use crate::analysis::glide;
 use crate::analysis::spectrum::{LOWEST_HZ, Spectrum};
-use crate::analysis::{glide, peak, samples_in};
-use crate::recording::RATE_HZ;
+use crate::signal::level::peak;
+use crate::signal::units::{RATE_HZ, samples_in};
 
 /// Each starts at the onset. The longest comes first, since it sees partials where they settle.
 const WINDOWS_SECONDS: [f64; 7] = [2.72, 1.36, 0.68, 0.34, 0.17, 0.085, 0.0425];

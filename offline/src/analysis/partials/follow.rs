@@ -5,12 +5,13 @@ use std::f64::consts::TAU;
 
 use realfft::num_complex::Complex64;
 
-use super::Partial;
 use super::find::Candidate;
+use super::partial::Partial;
 use super::straighten::Steady;
-use crate::analysis::fir::{Decimated, dot, nuttall};
 use crate::analysis::line::{Line, Point, mean};
-use crate::analysis::{SIXTY_DB, power_db};
+use crate::signal::fir::{Decimated, dot, nuttall};
+use crate::signal::level::power_db;
+use crate::signal::units::SIXTY_DB;
 
 /// The nearest neighbour lies this many bins away, just outside the window's main lobe.
 const NEIGHBOUR_BINS: f64 = 4.5;

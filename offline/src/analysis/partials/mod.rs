@@ -2,15 +2,16 @@
 
 mod find;
 mod follow;
+mod partial;
 mod straighten;
 
 use std::cell::OnceCell;
 
-use serde::Serialize;
-
+pub use self::partial::Partial;
 use self::straighten::Steady;
-use super::fir::Decimated;
-use super::{peak, power_db, samples_in};
+use crate::signal::fir::Decimated;
+use crate::signal::level::{peak, power_db};
+use crate::signal::units::samples_in;
 
 /// By now every partial of a drum has shown its decay.
 const MOST_SAMPLES: usize = samples_in(3.0);
@@ -26,25 +27,6 @@ const HEADROOM_DB: f64 = 6.0;
 
 /// Each partial is followed at the lowest rate that holds the first of these above it.
 const TOPS_HZ: [f64; 4] = [375.0, 1500.0, 6000.0, 24_000.0];
-
-/// One decaying tone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Partial {
-    /// Where it settles, after any glide.
-    pub frequency_hz: f64,
-    /// Its amplitude relative to full scale, with its decay traced back to the onset.
-    pub level_db: f64,
-    /// The time that it takes to fall by 60 dB.
-    pub t60_seconds: f64,
-}
-
-impl Partial {
-    /// Its energy over all time, relative to a partial at full scale with a T60 of a second.
-    pub fn energy_db(&self) -> f64 {
-        self.level_db + power_db(self.t60_seconds)
-    }
-}
 
 /// The strongest partials, by rising frequency. Noise has few or none.
 pub fn partials(samples: &[f32]) -> Vec<Partial> {

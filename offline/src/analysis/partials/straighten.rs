@@ -2,9 +2,8 @@
 //! the hit slower by that ratio, moment by moment, leaves each at its settled pitch.
 
 use crate::analysis::glide::{self, GlidePoint};
-use crate::analysis::spectrum::Spectrum;
-use crate::analysis::{cents, samples_in, strongest_partial_hz};
-use crate::recording::RATE_HZ;
+use crate::analysis::spectrum::{Spectrum, strongest_partial_hz};
+use crate::signal::units::{RATE_HZ, cents, samples_in};
 
 /// The sustain's pitch lies along the glide. Guessing that it settles this much lower centres the
 /// search on it.

@@ -9,12 +9,14 @@ use svg::Document;
 use svg::node::element::Rectangle;
 
 use self::chart::{Axis, Chart, Mark, label};
+use super::bands;
 use super::drum::Physics;
+use super::features::Features;
 use super::timbre::{ENVELOPE_FRAME_SECONDS, RANGE_DB, WINDOW_EDGES_SECONDS};
-use super::{Features, bands, power_db, samples_in};
 use crate::error::{About, Error};
 use crate::files;
-use crate::recording::RATE_HZ;
+use crate::signal::level::power_db;
+use crate::signal::units::{RATE_HZ, samples_in};
 
 const COLUMNS: usize = 3;
 

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use crate::recording::RATE_HZ;
+use super::units::RATE_HZ;
 
 /// The low-pass filter reaches this many of the new samples to either side.
 const REACH: usize = 8;

@@ -1,12 +1,15 @@
 //! What can go wrong with a file.
 
+mod audio;
+mod midi;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use batterhead_dsp::json;
 
-use crate::recording::AudioError;
-use crate::song::MidiError;
+pub use self::audio::AudioError;
+pub use self::midi::MidiError;
 
 /// A failure, and the file that it is about.
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,5 @@
+//! What both the reading of recordings and their analysis are built from.
+
+pub mod fir;
+pub mod level;
+pub mod units;
