@@ -20,6 +20,6 @@ pub trait Host: Positions + Send {
     /// The user has let go of a control.
     fn end_gesture(&self, control: Control);
 
-    /// Why the host's last saved state was refused, once.
+    /// Why the host's last state or sample rate was refused, as a sentence, once.
     fn take_refusal(&self) -> Option<String>;
 }

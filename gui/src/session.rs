@@ -154,7 +154,7 @@ impl Session {
             self.wheel_until_seconds = self.now_seconds + WHEEL_PAUSE_SECONDS;
         }
         if let Some(refusal) = self.parameters.host().take_refusal() {
-            self.fail(format!("The current kit stays, because {refusal}"));
+            self.fail(refusal);
         }
         self.read_back();
     }

@@ -1,16 +1,23 @@
 //! What the host's threads, the audio thread and the editor share.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use batterhead_dsp::engine::Remote;
+use batterhead_dsp::engine::{Engine, Remote};
+use batterhead_dsp::json;
 use batterhead_dsp::kit::{Control, Kit, Positions, factory};
 use batterhead_dsp::saved::Saved;
 use nice_plug::prelude::*;
 
+use crate::adapter;
 use crate::editor::Zoom;
+use crate::names::KeyNames;
+use crate::news::{Cause, News, Tracker};
 use crate::parameters::Parameters;
-use crate::state::{self, StateError};
+use crate::state::{State, StateError};
+
+/// Called on any thread but the audio thread, when the editor has made news.
+pub(crate) type Listener = Box<dyn Fn() + Send + Sync>;
 
 /// One instance's kit, settings and parameters, for any thread but the audio thread.
 ///
@@ -22,8 +29,22 @@ pub struct Instrument {
     /// The only field that the audio thread reads.
     pub(crate) parameters: Parameters,
     pub(crate) zoom: Zoom,
-    /// Written when the host loads a state, and cleared by whoever tells the user.
-    refusal: Mutex<Option<StateError>>,
+    /// Cleared by whoever tells the user.
+    refusal: Mutex<Option<Refusal>>,
+    /// Locked throughout a host's load, so that the editor cannot take that for an edit.
+    tracker: Mutex<Tracker>,
+    listener: RwLock<Option<Listener>>,
+}
+
+/// Something that the host asked for and did not get, in words for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// A state, and what is wrong with it.
+    #[error("The current kit stays, because {0}")]
+    State(String),
+    /// Sound at its sample rate, and why not.
+    #[error("Batterhead is silent, because it cannot play in this project: {0}")]
+    Rate(String),
 }
 
 impl Default for Instrument {
@@ -31,9 +52,11 @@ impl Default for Instrument {
         let remote = Remote::new(factory::default_kit()).expect("the default kit is valid");
         Self {
             parameters: Parameters::new(&remote),
+            tracker: Mutex::new(Tracker::new(&remote)),
             remote,
             zoom: Zoom::default(),
             refusal: Mutex::default(),
+            listener: RwLock::default(),
         }
     }
 }
@@ -50,21 +73,112 @@ impl Instrument {
         self.parameters.get(control)
     }
 
-    /// Why the host's last state was refused, if it was and nobody has asked since.
-    pub fn take_refusal(&self) -> Option<StateError> {
-        self.refusal().take()
+    /// Moves a control at once, on any thread, and does not tell the host. The editor does this
+    /// besides telling it, since a host that has stopped its audio never hands the move back.
+    pub fn set_position(&self, control: Control, position: f32) {
+        if position.is_finite() {
+            adapter::set_parameter(self.parameter(control), position);
+        }
     }
 
-    fn restore(&self, fields: &BTreeMap<String, String>) -> Result<(), StateError> {
-        let Saved { kit, settings } = state::read(fields)?;
-        self.remote.load(kit)?;
-        self.remote.set_settings(settings);
-        self.zoom.read(fields);
+    /// Has the host told of any change to the kit or the settings since the last call.
+    pub fn announce_edits(&self) {
+        let has_changed = lock(&self.tracker).look(&self.remote, Cause::Editor);
+        let listener = self.listener.read().unwrap_or_else(PoisonError::into_inner);
+        if has_changed && let Some(listener) = &*listener {
+            listener();
+        }
+    }
+
+    /// What was last refused, if nobody has asked since.
+    pub fn take_refusal(&self) -> Option<Refusal> {
+        lock(&self.refusal).take()
+    }
+
+    /// Everything that a project keeps.
+    pub fn save(&self) -> Vec<u8> {
+        self.save_with(self)
+    }
+
+    pub(crate) fn save_with(&self, positions: &impl Positions) -> Vec<u8> {
+        let mut state = State {
+            saved: Saved {
+                kit: Kit::clone(&self.remote.kit()),
+                settings: self.remote.settings(),
+            },
+            positions: Vec::from_iter(Control::all().map(|control| positions.position(control))),
+            fields: BTreeMap::new(),
+        };
+        self.zoom.write(&mut state.fields);
+        state.write()
+    }
+
+    /// Restores what was saved, whether or not audio is running. An error changes nothing.
+    pub fn load(&self, bytes: &[u8]) -> Result<(), StateError> {
+        let outcome = State::read(bytes).and_then(|state| Ok(self.restore(state, Cause::State)?));
+        match &outcome {
+            Ok(()) => self.withdraw(|refusal| matches!(refusal, Refusal::State(_))),
+            Err(error) => self.refuse(Refusal::State(error.to_string())),
+        }
+        outcome
+    }
+
+    /// Loads a kit that the user has picked in the host. The MIDI settings stay.
+    pub(crate) fn load_kit(&self, kit: Kit) -> Result<(), json::Error> {
+        let settings = self.remote.settings();
+        let state = State {
+            positions: Vec::from_iter(Control::all().map(|control| kit.position(control))),
+            saved: Saved { kit, settings },
+            fields: BTreeMap::new(),
+        };
+        self.restore(state, Cause::Preset)
+    }
+
+    fn restore(&self, state: State, cause: Cause) -> Result<(), json::Error> {
+        let mut tracker = lock(&self.tracker);
+        self.remote.load(state.saved.kit)?;
+        for (control, position) in Control::all().zip(state.positions) {
+            self.set_position(control, position);
+        }
+        self.remote.set_settings(state.saved.settings);
+        self.zoom.read(&state.fields);
+        tracker.look(&self.remote, cause);
         Ok(())
     }
 
-    fn refusal(&self) -> MutexGuard<'_, Option<StateError>> {
-        self.refusal.lock().unwrap_or_else(PoisonError::into_inner)
+    /// An engine, unless the drums cannot play at this rate.
+    pub(crate) fn engine(&self, sample_rate_hz: f64) -> Option<Engine> {
+        let engine = self.remote.engine(sample_rate_hz);
+        match &engine {
+            Ok(_) => self.withdraw(|refusal| matches!(refusal, Refusal::Rate(_))),
+            Err(error) => self.refuse(Refusal::Rate(error.to_string())),
+        }
+        engine.ok()
+    }
+
+    pub(crate) fn take_news(&self) -> News {
+        lock(&self.tracker).take()
+    }
+
+    pub(crate) fn key_names(&self) -> Arc<KeyNames> {
+        lock(&self.tracker).key_names()
+    }
+
+    /// Once this returns, the earlier listener is not being called, and never will be.
+    pub(crate) fn set_listener(&self, listener: Option<Listener>) {
+        *self
+            .listener
+            .write()
+            .unwrap_or_else(PoisonError::into_inner) = listener;
+    }
+
+    fn refuse(&self, refusal: Refusal) {
+        nice_error!("{refusal}");
+        *lock(&self.refusal) = Some(refusal);
+    }
+
+    fn withdraw(&self, is_outdated: impl FnOnce(&mut Refusal) -> bool) {
+        lock(&self.refusal).take_if(is_outdated);
     }
 }
 
@@ -75,31 +189,9 @@ impl Positions for Instrument {
     }
 }
 
-// SAFETY: the pointers lead into a vector that lives, unchanged, as long as `self` does.
-unsafe impl Params for Instrument {
-    fn param_map(&self) -> Vec<(String, ParamPtr, String)> {
-        self.parameters.list()
-    }
-
-    fn serialize_fields(&self) -> BTreeMap<String, String> {
-        let saved = Saved {
-            kit: Kit::clone(&self.remote.kit()),
-            settings: self.remote.settings(),
-        };
-        let mut fields = state::write(&saved);
-        self.zoom.write(&mut fields);
-        fields
-    }
-
-    /// The host calls this on its own thread, maybe while audio runs, and activates nothing
-    /// afterwards. So the kit goes to the engine from here.
-    fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
-        let refusal = self.restore(fields).err();
-        if let Some(error) = &refusal {
-            nice_error!("Batterhead keeps its current kit: {error}");
-        }
-        *self.refusal() = refusal;
-    }
+/// A panic on the editor's own thread must not take the host's threads with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -109,10 +201,29 @@ mod tests {
     #[test]
     fn a_refused_state_is_reported_once() {
         let instrument = Instrument::default();
-        let newer = BTreeMap::from([("instrument".to_owned(), r#"{"version":2}"#.to_owned())]);
-        instrument.deserialize_fields(&newer);
+        let newer = br#"{"params":{},"fields":{"instrument":"{\"version\":1000}"}}"#;
+        assert!(instrument.load(newer).is_err());
         let refusal = instrument.take_refusal().unwrap().to_string();
-        assert!(refusal.contains("2 is from a newer release"), "{refusal}");
+        assert!(
+            refusal.contains("1000 is from a newer release"),
+            "{refusal}"
+        );
+        assert!(instrument.take_refusal().is_none());
+    }
+
+    #[test]
+    fn silence_is_explained_until_the_rate_can_be_played() {
+        let instrument = Instrument::default();
+        assert!(instrument.engine(768_000.0).is_none());
+        instrument.load(&instrument.save()).unwrap();
+        let refusal = instrument.take_refusal().unwrap().to_string();
+        assert!(
+            refusal.contains("768000 is not from 8000 to 384000 Hz"),
+            "{refusal}"
+        );
+
+        assert!(instrument.engine(1_000.0).is_none());
+        assert!(instrument.engine(48_000.0).is_some());
         assert!(instrument.take_refusal().is_none());
     }
 }

@@ -1,4 +1,4 @@
-//! The kit and the MIDI settings among the fields that the framework keeps in a host's project.
+//! An instance as a host's project holds it, in the framework's JSON.
 
 use std::collections::BTreeMap;
 
@@ -7,45 +7,59 @@ use batterhead_dsp::kit::{Control, Positions};
 use batterhead_dsp::saved::Saved;
 use nice_plug::plugin::{ParamValue, PluginState};
 
-/// Our entry among the framework's persisted fields.
+/// Our entry among the persisted fields.
 const FIELD: &str = "instrument";
 
 /// Why a host's state was refused. The instance then plays on as it was.
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
+    /// It is not a whole state.
+    #[error("the saved state cannot be read: {0}")]
+    Malformed(#[from] serde_json::Error),
     /// It is not ours.
     #[error("the saved state holds no kit")]
     Missing,
-    /// It is damaged, or is from a newer release.
+    /// Its kit is damaged, or is from a newer release.
     #[error("the saved state cannot be read: {0}")]
     Unreadable(#[from] json::Error),
 }
 
-pub fn read(fields: &BTreeMap<String, String>) -> Result<Saved, StateError> {
-    let text = fields.get(FIELD).ok_or(StateError::Missing)?;
-    Ok(Saved::from_json(text.as_bytes())?)
+pub struct State {
+    pub saved: Saved,
+    /// In the order of [`Control::all`].
+    pub positions: Vec<f32>,
+    /// What the editor keeps.
+    pub fields: BTreeMap<String, String>,
 }
 
-pub fn write(saved: &Saved) -> BTreeMap<String, String> {
-    let text = saved.to_json().expect("a loaded kit has been checked");
-    BTreeMap::from([(FIELD.to_owned(), text)])
-}
-
-/// Prepares a state's parameters for the framework, which sets them before it shows us the kit,
-/// does not clamp them, and leaves any that are missing as they were.
-pub fn sanitise(state: &mut PluginState) {
-    let Ok(Saved { kit, .. }) = read(&state.fields) else {
-        // The current kit stays, and would be put out of tune by another's positions.
-        state.params.clear();
-        return;
-    };
-    let entry = |control: Control| {
-        let id = control.id();
-        let position = match state.params.get(&id) {
-            Some(&ParamValue::F32(saved)) if saved.is_finite() => saved.clamp(0.0, 1.0),
-            _ => kit.position(control),
+impl State {
+    /// A position is clamped, and one that is missing or damaged comes from the state's own kit.
+    pub fn read(bytes: &[u8]) -> Result<Self, StateError> {
+        let PluginState {
+            params, mut fields, ..
+        } = serde_json::from_slice(bytes)?;
+        let text = fields.remove(FIELD).ok_or(StateError::Missing)?;
+        let saved = Saved::from_json(text.as_bytes())?;
+        let position = |control: Control| match params.get(&control.id()) {
+            Some(&ParamValue::F32(position)) if position.is_finite() => position.clamp(0.0, 1.0),
+            _ => saved.kit.position(control),
         };
-        (id, ParamValue::F32(position))
-    };
-    state.params = Control::all().map(entry).collect();
+        Ok(Self {
+            positions: Control::all().map(position).collect(),
+            saved,
+            fields,
+        })
+    }
+
+    pub fn write(mut self) -> Vec<u8> {
+        let text = self.saved.to_json().expect("a loaded kit has been checked");
+        self.fields.insert(FIELD.to_owned(), text);
+        let values = self.positions.into_iter().map(ParamValue::F32);
+        let state = PluginState {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            params: Control::all().map(Control::id).zip(values).collect(),
+            fields: self.fields,
+        };
+        serde_json::to_vec(&state).expect("every key is text")
+    }
 }

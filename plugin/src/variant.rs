@@ -1,10 +1,15 @@
 //! The two plugins of the bundle, which differ only in their outputs.
 //!
-//! They are two because the framework falls silent when a host switches off any extra bus, as many
-//! do unasked. Saved projects hold the ids, so those never change.
+//! They are two because some hosts switch on every bus that they find, and leave all but the first
+//! unconnected. Saved projects hold the ids, so those never change.
 
-use batterhead_dsp::kit::PAD_COUNT;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
 use nice_plug::prelude::{AudioIOLayout, NonZeroU32, PortNames, new_nonzero_u32};
+
+/// The buses of "Batterhead Multi".
+pub const MOST_BUSES: usize = 16;
 
 const STEREO_BUS: NonZeroU32 = new_nonzero_u32(2);
 
@@ -20,6 +25,8 @@ pub trait Variant: Send + 'static {
     const VST3_CLASS_ID: [u8; 16];
     /// Its outputs.
     const LAYOUT: AudioIOLayout;
+    /// How many there are.
+    const BUS_COUNT: usize = 1 + Self::LAYOUT.aux_output_ports.len();
 }
 
 /// "Batterhead": every pad on one stereo bus.
@@ -45,7 +52,7 @@ impl Variant for Multi {
     const CLAP_ID: &str = "batterhead.multi";
     const VST3_CLASS_ID: [u8; 16] = *b"BatterheadMultiO";
     const LAYOUT: AudioIOLayout = AudioIOLayout {
-        aux_output_ports: &[STEREO_BUS; PAD_COUNT - 1],
+        aux_output_ports: &[STEREO_BUS; MOST_BUSES - 1],
         names: PortNames {
             layout: Some("16 stereo outputs"),
             // nice-plug 0.4 takes the main output's name from the main input's field.
@@ -59,4 +66,25 @@ impl Variant for Multi {
         },
         ..Stereo::LAYOUT
     };
+}
+
+/// Some of the buses, counted from 0. Any thread may read or change it.
+#[derive(Default)]
+pub struct BusSet(AtomicU16);
+
+impl BusSet {
+    pub fn contains(&self, bus: usize) -> bool {
+        self.0.load(Relaxed) & 1 << bus != 0
+    }
+
+    pub fn set(&self, bus: usize, is_member: bool) {
+        match is_member {
+            true => self.0.fetch_or(1 << bus, Relaxed),
+            false => self.0.fetch_and(!(1 << bus), Relaxed),
+        };
+    }
+
+    pub fn clear(&self) {
+        self.0.store(0, Relaxed);
+    }
 }

@@ -47,8 +47,9 @@ fn closing_ends_a_gesture_and_reopening_keeps_the_selection_and_the_history() {
 
 #[test]
 fn a_state_that_was_refused_is_explained() {
+    let refusal = "The current kit stays, because the saved state holds no kit";
     let mut rig = Rig::new();
-    rig.host.parameters().refusal = Some("the saved state holds no kit".to_owned());
+    rig.host.parameters().refusal = Some(refusal.to_owned());
     rig.frames(3);
-    assert!(rig.says("The current kit stays, because the saved state holds no kit"));
+    assert!(rig.says(refusal));
 }

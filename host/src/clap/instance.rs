@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use batterhead_dsp::kit::Control;
@@ -151,7 +152,7 @@ impl Instance {
     /// The state, as a project file would hold it.
     pub fn save(&mut self) -> Result<State> {
         let (state, mut bytes) = (self.extension::<PluginState>(), Vec::new());
-        state.save(&self.0.plugin_handle(), &mut bytes)?;
+        state.save(&self.0.plugin_handle(), &mut Trickle(&mut bytes))?;
         State::from_clap(&bytes)
     }
 
@@ -161,9 +162,9 @@ impl Instance {
     }
 
     /// Like [`Self::load`], for a stream that may hold anything.
-    pub fn load_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
+    pub fn load_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         let state = self.extension::<PluginState>();
-        Ok(state.load(&self.0.plugin_handle(), &mut bytes)?)
+        Ok(state.load(&self.0.plugin_handle(), &mut Trickle(bytes))?)
     }
 
     /// Gives the plugin its turn on the main thread.
@@ -208,4 +209,25 @@ impl Instance {
 
 pub(super) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// A stream that passes only a few bytes at a time, as CLAP allows.
+struct Trickle<T>(T);
+
+const TRICKLE_BYTES: usize = 61;
+
+impl<T: Read> Read for Trickle<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&mut self.0).take(TRICKLE_BYTES as u64).read(buffer)
+    }
+}
+
+impl<T: Write> Write for Trickle<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(&bytes[..bytes.len().min(TRICKLE_BYTES)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -30,7 +30,7 @@ pub struct Instance {
 
 impl Instance {
     /// Initialises a component that is its own controller, with all of its buses on.
-    pub(super) fn new(component: ComPtr<IComponent>) -> Result<Self> {
+    pub fn new(component: ComPtr<IComponent>) -> Result<Self> {
         let callbacks = ComWrapper::new(Callbacks::new());
         succeed("initialize", unsafe {
             component.initialize(lend(&callbacks))

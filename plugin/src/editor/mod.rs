@@ -87,11 +87,6 @@ impl Editor for Window {
             self.screen.get().into(),
         )
     }
-
-    unsafe fn assume_standalone_in_process(&self) {
-        // SAFETY: the two functions ask the same of their callers.
-        unsafe { nice_plug_egui::baseview::assume_standalone_in_process() }
-    }
 }
 
 /// One opening of the window.
@@ -135,6 +130,7 @@ impl NiceEguiApp for App {
         if let Some(editor) = &mut self.editor {
             editor.show(ui);
         }
+        self.window.instrument.announce_edits();
     }
 
     /// The adapter's factor includes the zoom.
@@ -171,6 +167,7 @@ impl Host for Link {
     }
 
     fn set_position(&self, control: Control, position: f32) {
+        self.instrument.set_position(control, position);
         let parameter = self.instrument.parameter(control);
         self.gui
             .param_setter()

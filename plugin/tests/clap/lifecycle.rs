@@ -1,11 +1,10 @@
 //! Hosts that start, stop, reset and misbehave.
 
-use std::thread;
-
 use batterhead_dsp::kit::Control;
+use batterhead_dsp::knob::Role;
 use batterhead_host::{Action, Event, Player, ProcessStatus, Variant};
 use batterhead_measure::cases::seeded;
-use batterhead_measure::level::{peak, rms_db};
+use batterhead_measure::level::peak;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -35,22 +34,6 @@ fn an_idle_instance_clears_its_buffers_and_stays_awake() {
             .flatten()
             .all(|channel| peak(channel) == 0.0)
     );
-}
-
-#[test]
-fn it_plays_from_8_to_384_khz_and_refuses_other_rates() {
-    let mut plugin = instance();
-    let mut level_db = |rate_hz| rms_db(&sound_at(rate_hz, &mut plugin, &fill(rate_hz), 2.2));
-    let usual_db = level_db(RATE_HZ);
-    for rate_hz in [8_000.0, 11_025.0, 12_345.678, 88_200.0, 384_000.0] {
-        assert!((level_db(rate_hz) - usual_db).abs() < 1.0, "{rate_hz} Hz");
-    }
-    for rate_hz in [0.0, 7_999.0, 768_000.0, f64::NAN] {
-        assert!(
-            plugin.activate(rate_hz, BLOCK_FRAMES).is_err(),
-            "{rate_hz} Hz"
-        );
-    }
 }
 
 #[test]
@@ -86,47 +69,37 @@ fn a_song_sounds_the_same_each_time_that_the_transport_starts() {
 }
 
 #[test]
-fn fifty_instances_come_and_go_while_they_are_automated() {
-    let mut alive = Vec::new();
-    for index in 0..50_u8 {
-        let variant = [Variant::Stereo, Variant::Multi][usize::from(index % 2)];
-        let mut plugin = LIBRARY.instantiate(variant).unwrap();
-        let value = 0.5 + f64::from(index) / 200.0;
-        let moves = plugin.parameters().into_iter().map(|parameter| {
-            Action::Set {
-                parameter: parameter.id,
-                value,
-            }
-            .at(0)
-        });
-        let events = Vec::from_iter(moves.chain([hit(KICK, 0.0)]));
-        let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
-        let play = || player.render(&events, 1000).unwrap();
-        let buses = thread::scope(|scope| scope.spawn(play).join().unwrap());
+fn a_parameter_event_beyond_the_block_stands_on_its_last_sample() {
+    let parameter = instance().id_of(first_pad(Role::Tune));
+    let moves = [
+        Action::Set {
+            parameter,
+            value: 0.9,
+        },
+        Action::Modulate {
+            parameter,
+            amount: 0.4,
+        },
+    ];
+    for action in moves {
+        let play = |frame| {
+            let mut plugin = instance();
+            let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
+            player.process(100, [action.at(frame)]).unwrap();
+            assert!(
+                player.buses()[0][0][100..]
+                    .iter()
+                    .all(|sample| sample.is_nan())
+            );
+            player.render(&[hit(KICK, 0.0)], 1000).unwrap()
+        };
+        let expected = play(99);
         assert!(
-            (1e-4..=1.0).contains(&peak(&buses[0][0])),
-            "instance {index}"
+            [100, 200, 1 << 24]
+                .into_iter()
+                .all(|frame| play(frame) == expected)
         );
-        plugin.deactivate(player);
-        // Some go at once, with their main-thread work still queued, and some outlive others.
-        if index % 3 == 0 {
-            alive.push(plugin);
-        }
     }
-}
-
-#[test]
-fn a_parameter_event_beyond_the_hosts_buffer_fails_only_its_own_block() {
-    let mut plugin = instance();
-    let parameter = plugin.id_of(Control::Master);
-    let stray = Action::Set {
-        parameter,
-        value: 0.0,
-    }
-    .at(1 << 24);
-    let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
-    assert!(player.process(BLOCK_FRAMES, [stray]).is_err());
-    assert!(fill_on(&mut player) == sound(&mut instance(), &fill(RATE_HZ), 2.2));
 }
 
 fn any_note_event() -> impl Strategy<Value = Event> {

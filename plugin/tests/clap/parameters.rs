@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use batterhead_dsp::kit::{Control, Macro, PAD_COUNT};
+use batterhead_dsp::kit::{Control, Kit, Macro, PAD_COUNT};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_host::Variant;
@@ -16,6 +16,8 @@ fn both_plugins_keep_the_published_ids() {
     let published = Vec::from_iter(include_str!("../fixtures/parameters.tsv").lines());
     for variant in [Variant::Stereo, Variant::Multi] {
         let mut plugin = LIBRARY.instantiate(variant).unwrap();
+        // On an empty kit, no spare has a knob to be named for.
+        plugin.load(&state_of(&Kit::default())).unwrap();
         let (parameters, state) = (plugin.parameters(), plugin.save().unwrap());
         assert_eq!(parameters.len(), published.len());
         for (parameter, line) in parameters.iter().zip(&published) {

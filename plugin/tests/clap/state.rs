@@ -221,8 +221,7 @@ fn a_damaged_or_newer_state_keeps_the_current_kit() {
     let (before, expected) = (plugin.save().unwrap(), fill_of(&mut plugin));
     let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
     for (index, stream) in streams.iter().enumerate() {
-        // The framework reports only the streams that it cannot parse itself.
-        _ = plugin.load_bytes(stream);
+        assert!(plugin.load_bytes(stream).is_err(), "stream {index}");
         assert!(plugin.save().unwrap() == before, "stream {index}");
     }
     assert!(player.render(&fill(RATE_HZ), expected.len()).unwrap()[0][0] == expected);

@@ -6,14 +6,19 @@ use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::{Control, Kit, Note, Notes, Pad, Sound, Trigger, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
-use batterhead_host::{Action, Event, Instance, Library, State, Variant, score};
+use batterhead_host::{Action, Event, State, Variant, score};
 use batterhead_offline::song::Song;
+
+use crate::format::{Instance, Library};
 
 pub const RATE_HZ: f64 = 48_000.0;
 pub const BLOCK_FRAMES: usize = 256;
 
 /// The key that [`kit_of`] answers.
 pub const KEY: u8 = 60;
+
+/// Those of "Batterhead Multi".
+pub const BUS_COUNT: usize = 16;
 
 pub const KICK: u8 = 36;
 pub const SNARE: u8 = 38;
