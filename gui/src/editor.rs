@@ -6,23 +6,23 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use batterhead_dsp::kit::Pad;
-use egui::{Context, Key, Modifiers, Rect, Ui, Vec2, vec2};
+use egui::{Context, Rect, Ui, Vec2, vec2};
 
 use crate::activity::Activity;
 use crate::dialog::Files;
+use crate::drops::Drops;
 use crate::exporter::Exporter;
-use crate::history::Direction;
 use crate::host::Host;
 use crate::layout::{Cut, GAP};
 use crate::pages::Pages;
 use crate::session::{Legacy, Session};
-use crate::{panels, theme};
+use crate::{keys, panels, theme};
 
 /// The window's size in points, which are pixels at 100 %.
 pub const SIZE: Vec2 = vec2(1200.0, 720.0);
 
 /// The factors by which the user can scale the window.
-pub const ZOOM_RANGE: RangeInclusive<f32> = 1.0..=2.0;
+pub const ZOOM_RANGE: RangeInclusive<f32> = 0.5..=2.0;
 
 /// What one instance's editor keeps while its window is closed. Clones share it.
 #[derive(Clone, Default)]
@@ -50,6 +50,7 @@ pub struct Editor {
     pages: Pages,
     pad_card: panels::PadCard,
     sizer: panels::Sizer,
+    drops: Drops,
     memory: Memory,
 }
 
@@ -64,7 +65,8 @@ impl Editor {
             files: Files::new(folder, kept.exporter, context),
             pages: Pages::new(context),
             pad_card: panels::PadCard::new(kept.copied),
-            sizer: panels::Sizer::new(context),
+            sizer: panels::Sizer::default(),
+            drops: Drops::default(),
             memory,
         }
     }
@@ -72,6 +74,12 @@ impl Editor {
     /// Whether a preview, an export or a match is still being made.
     pub fn is_busy(&self) -> bool {
         self.pages.is_busy() || self.files.is_busy()
+    }
+
+    /// The zoom that the user has asked for since the last call. The caller resizes the window,
+    /// and gives egui the zoom that its size then amounts to.
+    pub fn take_wanted_zoom(&self) -> Option<f32> {
+        self.sizer.wanted_zoom.take()
     }
 
     /// Builds one frame.
@@ -85,9 +93,8 @@ impl Editor {
         let context = ui.ctx().clone();
         session.begin_frame(&context);
         activity.update(session.remote(), &context);
-        if !context.text_edit_focused() {
-            follow_shortcuts(ui, session);
-        }
+        keys::follow_shortcuts(&context, session);
+        self.drops.take_up(session, files, &mut self.pages);
         files.matcher.take_up_result(session);
         let kit_at_first = session.kit();
 
@@ -102,7 +109,8 @@ impl Editor {
         panels::brand(ui, header.cut_left(left.width(), GAP), &self.sizer);
         panels::header(ui, header, session, files);
         self.pad_card.show(ui, left, session, files);
-        panels::pads(ui, pads, session, activity);
+        let target = panels::pads(ui, pads, session, activity);
+        self.drops.receive(ui, target, session);
         self.pages.show(ui, rest, session, activity, files);
         panels::macros(ui, macros, session, activity);
         self.sizer.show_grip(ui, window);
@@ -127,16 +135,5 @@ impl Drop for Editor {
             exporter: mem::take(&mut self.files.exporter),
             copied: self.pad_card.copied.take(),
         };
-    }
-}
-
-fn follow_shortcuts(ui: &Ui, session: &mut Session) {
-    for (modifiers, direction) in [
-        (Modifiers::COMMAND | Modifiers::SHIFT, Direction::Redo),
-        (Modifiers::COMMAND, Direction::Undo),
-    ] {
-        if ui.input_mut(|input| input.consume_key(modifiers, Key::Z)) {
-            session.go(direction);
-        }
     }
 }

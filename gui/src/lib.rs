@@ -7,11 +7,13 @@
 
 mod activity;
 mod dialog;
+mod drops;
 mod editor;
 mod exporter;
 mod head_motion;
 mod history;
 mod host;
+mod keys;
 mod layout;
 mod library;
 mod listing;
@@ -29,5 +31,6 @@ mod worker;
 
 pub use editor::{Editor, Memory, SIZE, ZOOM_RANGE};
 pub use host::Host;
+pub use keys::uses_key;
 pub use library::user_folder;
-pub use theme::install as install_theme;
+pub use theme::{WINDOW as BACKGROUND, install as install_theme};

@@ -13,6 +13,7 @@ use egui::{
 };
 use egui_system_font_provider::SystemFontProvider;
 
+/// Behind everything, and round the editor in a window of another shape.
 pub const WINDOW: Color32 = Color32::from_rgb(15, 16, 19);
 pub const CARD: Color32 = Color32::from_rgb(26, 28, 33);
 /// Sunk into a card: displays, lists and tracks.

@@ -67,7 +67,7 @@ impl<V: Variant> Plugin for Batterhead<V> {
     }
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
-        Some(Window::new(Arc::clone(&self.shared.instrument)))
+        Window::new(Arc::clone(&self.shared.instrument))
     }
 
     fn params(&self) -> Arc<dyn Params> {

@@ -95,6 +95,11 @@ impl Instrument {
         lock(&self.refusal).take()
     }
 
+    /// Whether [`Self::take_refusal`] has something to say.
+    pub(crate) fn has_refusal(&self) -> bool {
+        lock(&self.refusal).is_some()
+    }
+
     /// Everything that a project keeps.
     pub fn save(&self) -> Vec<u8> {
         self.save_with(self)

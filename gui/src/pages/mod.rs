@@ -67,6 +67,10 @@ impl Pages {
         self.previewer.is_busy()
     }
 
+    pub fn open_match(&mut self) {
+        self.page = Page::Match;
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,

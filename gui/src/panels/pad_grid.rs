@@ -5,6 +5,7 @@ use egui::{Align, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::is_silenced;
 use crate::activity::{Activity, PadActivity};
+use crate::drops::Target;
 use crate::layout::Cut;
 use crate::session::{FIRM_VELOCITY, Session};
 use crate::theme::{self, CARD, CARD_RADIUS, DIM, FAINT, LINE, RAISED, TEXT};
@@ -13,7 +14,9 @@ use crate::widgets::{meter, name_tag, text};
 /// The velocity at a pad's bottom edge. The top is 1.
 const SOFTEST: f32 = 0.1;
 
-pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) {
+/// Returns the pad under the pointer.
+pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) -> Option<Target> {
+    let mut target = None;
     let kit = session.kit();
     for ((index, pad), cell) in kit.pads.iter().enumerate().zip(rect.grid(4, 4, 6.0)) {
         let name = format!("Pad {}", index + 1);
@@ -43,7 +46,14 @@ pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) {
             node.set_numeric_value(look.activity.level.into());
         });
         look.paint(ui, cell, pad);
+        if response.contains_pointer() {
+            target = Some(Target {
+                pad: index,
+                rect: cell,
+            });
+        }
     }
+    target
 }
 
 struct Look {

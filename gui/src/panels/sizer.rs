@@ -1,44 +1,34 @@
-//! Scaling the window, from a menu or by its corner.
+//! Asking for another size of window, from a menu or by its corner.
 
-use egui::{Context, CursorIcon, Rect, Role, Sense, Ui, ViewportCommand, WidgetInfo, vec2};
+use std::cell::Cell;
+
+use egui::{CursorIcon, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::editor::{SIZE, ZOOM_RANGE};
 use crate::theme::{FAINT, TEXT};
 use crate::widgets::choice;
 
-const MENU_PERCENTS: [u32; 5] = [100, 125, 150, 175, 200];
+const MENU_PERCENTS: [u32; 8] = [60, 70, 80, 100, 125, 150, 175, 200];
 
 /// The corner moves in steps, since every new size has its letters drawn afresh.
 const STEPS_PER_ZOOM: f32 = 20.0;
 
+/// The zoom itself follows the window, whose size the host has the last word on.
+#[derive(Default)]
 pub struct Sizer {
-    /// The zoom that the window's size was last set for.
-    zoom: f32,
+    pub wanted_zoom: Cell<Option<f32>>,
 }
 
 impl Sizer {
-    pub fn new(context: &Context) -> Self {
-        Self {
-            zoom: context.zoom_factor(),
-        }
-    }
-
     pub fn show_menu(&self, ui: &Ui, rect: Rect) {
-        let percent = (100.0 * self.zoom).round() as u32;
+        let percent = (100.0 * ui.ctx().zoom_factor()).round() as u32;
         let name_of = |percent: &u32| format!("{percent} %");
         if let Some(percent) = choice(ui, rect, "Window size", percent, MENU_PERCENTS, name_of) {
-            ui.ctx().set_zoom_factor(percent as f32 / 100.0);
+            self.wanted_zoom.set(Some(percent as f32 / 100.0));
         }
     }
 
-    /// Also keeps the window's size in step with the zoom, whoever changed that.
-    pub fn show_grip(&mut self, ui: &Ui, window: Rect) {
-        let context = ui.ctx();
-        let is_settled = self.zoom == context.zoom_factor();
-        if !is_settled {
-            self.zoom = context.zoom_factor();
-            context.send_viewport_cmd(ViewportCommand::InnerSize(SIZE));
-        }
+    pub fn show_grip(&self, ui: &Ui, window: Rect) {
         let rect = Rect::from_min_max(window.max - vec2(16.0, 16.0), window.max);
         let grip = ui.interact(rect, ui.make_persistent_id("corner"), Sense::DRAG);
         grip.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, "Window corner"));
@@ -55,10 +45,11 @@ impl Sizer {
                 _ => None,
             })
         });
-        if let Some(pointer) = moved_to.filter(|_| grip.dragged() && is_settled) {
+        if let Some(pointer) = moved_to.filter(|_| grip.dragged()) {
             let reach = (pointer - window.min).dot(SIZE) / (rect.center() - window.min).dot(SIZE);
-            let zoom = (self.zoom * reach * STEPS_PER_ZOOM).round() / STEPS_PER_ZOOM;
-            context.set_zoom_factor(zoom.clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end()));
+            let zoom = (ui.ctx().zoom_factor() * reach * STEPS_PER_ZOOM).round() / STEPS_PER_ZOOM;
+            let zoom = zoom.clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end());
+            self.wanted_zoom.set(Some(zoom));
         }
         grip.on_hover_and_drag_cursor(CursorIcon::ResizeNwSe);
     }

@@ -1,6 +1,6 @@
 use batterhead_dsp::knob::Role;
-use batterhead_gui::Host;
-use egui::{PointerButton, vec2};
+use batterhead_gui::{Host, uses_key};
+use egui::{Key, Modifiers, PointerButton, vec2};
 
 use crate::fake_host::Call;
 use crate::rig::{Rig, TOM, control, kit};
@@ -22,13 +22,62 @@ fn no_page_repaints_while_nothing_happens() {
 }
 
 #[test]
-fn the_menu_and_the_corner_scale_the_window_from_100_to_200_percent() {
+fn the_menu_and_the_corner_ask_for_a_window_of_50_to_200_percent() {
     let mut rig = Rig::new();
-    rig.drag("Window corner", vec2(-200.0, -120.0));
-    assert_eq!(rig.harness.ctx.zoom_factor(), 1.0);
+    let wanted = |rig: &Rig| rig.harness.state().as_ref().unwrap().take_wanted_zoom();
+    rig.drag("Window corner", vec2(-240.0, -144.0));
+    assert_eq!(wanted(&rig), Some(0.8));
+    rig.drag("Window corner", vec2(-1000.0, -600.0));
+    assert_eq!(wanted(&rig), Some(0.5));
     rig.choose("Window size", "200 %");
-    assert_eq!(rig.harness.ctx.zoom_factor(), 2.0);
-    assert_eq!(rig.shown("Window size"), "200 %");
+    assert_eq!([wanted(&rig), wanted(&rig)], [Some(2.0), None]);
+    // Until the host agrees.
+    assert_eq!(rig.shown("Window size"), "100 %");
+}
+
+#[test]
+fn the_space_bar_is_the_hosts_unless_something_is_being_typed() {
+    let uses = |rig: &Rig, key| uses_key(&rig.harness.ctx, Some(key), Modifiers::NONE);
+    let mut rig = Rig::at(TOM, "Sound");
+    rig.drag("Pad 3 Tune", vec2(0.0, -40.0));
+    for key in [Key::Space, Key::Z, Key::Enter, Key::Escape, Key::ArrowUp] {
+        assert!(!uses(&rig, key), "{key:?}");
+    }
+    rig.start_typing("Pad 3 Tune", "900");
+    assert!(uses(&rig, Key::Space));
+    rig.type_and_enter("");
+    assert!(!uses(&rig, Key::Space));
+
+    rig.harness.key_press(Key::Tab);
+    rig.frames(2);
+    assert!(uses(&rig, Key::Enter) && uses(&rig, Key::ArrowUp) && !uses(&rig, Key::Space));
+}
+
+#[test]
+fn escape_is_the_editors_while_it_has_something_to_close() {
+    for opener in ["Window size", "Save kit…"] {
+        let mut rig = Rig::new();
+        let uses = |rig: &Rig| uses_key(&rig.harness.ctx, Some(Key::Escape), Modifiers::NONE);
+        rig.click(opener);
+        assert!(uses(&rig), "{opener}");
+        for _ in 0..2 {
+            rig.harness.key_press(Key::Escape);
+            rig.frames(3);
+        }
+        assert!(!uses(&rig), "{opener}");
+    }
+}
+
+#[test]
+fn undo_and_redo_are_the_only_shortcuts_that_the_host_loses() {
+    let rig = Rig::new();
+    let uses = |key, held| uses_key(&rig.harness.ctx, Some(key), held);
+    assert!(uses(Key::Z, Modifiers::COMMAND | Modifiers::SHIFT));
+    assert!(!uses(Key::Z, Modifiers::COMMAND | Modifiers::ALT));
+    let taken = Key::ALL
+        .iter()
+        .filter(|&&key| uses(key, Modifiers::COMMAND));
+    assert_eq!(Vec::from_iter(taken), [&Key::Z]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod clap;
 mod outputs;
 mod parameters;
+pub(crate) mod system;
 mod text;
 mod vst3;
 

@@ -9,7 +9,7 @@ use batterhead_gui::ZOOM_RANGE;
 /// The zoom's entry among the framework's persisted fields.
 const ZOOM_FIELD: &str = "editorZoomPercent";
 
-/// A scale factor, in whole percent, that any thread may read or write.
+/// A factor within [`ZOOM_RANGE`], in whole percent, that any thread may read or write.
 pub struct Zoom(AtomicU32);
 
 impl Default for Zoom {
@@ -24,6 +24,7 @@ impl Zoom {
     }
 
     pub fn set(&self, factor: f32) {
+        let factor = factor.clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end());
         self.0.store((100.0 * factor).round() as u32, Relaxed);
     }
 
@@ -37,7 +38,7 @@ impl Zoom {
             .get(ZOOM_FIELD)
             .and_then(|text| text.parse::<u16>().ok());
         if let Some(percent) = percent {
-            self.set((f32::from(percent) / 100.0).clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end()));
+            self.set(f32::from(percent) / 100.0);
         }
     }
 }

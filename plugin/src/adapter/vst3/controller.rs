@@ -166,7 +166,7 @@ impl IEditControllerTrait for Component {
         if name.is_null() || unsafe { CStr::from_ptr(name) != CStr::from_ptr(ViewType::kEditor) } {
             return ptr::null_mut();
         }
-        let window = || Some(Window::new(Arc::clone(&self.instrument))).map(Arc::new);
+        let window = || Window::new(Arc::clone(&self.instrument)).map(Arc::new);
         match self.window.get_or_init(window) {
             Some(window) => View::create(Arc::clone(window), Arc::clone(&self.outbox)),
             None => ptr::null_mut(),
