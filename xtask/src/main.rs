@@ -1,12 +1,15 @@
 //! Tasks that build, play, install, pack and check the products.
 
+mod arm;
 mod bundle;
 mod demo;
 mod dist;
 mod hosts;
 mod install;
+mod needs;
 mod song;
 mod sound;
+mod system;
 mod tools;
 mod window;
 
@@ -19,6 +22,7 @@ use clap::{Args, Parser};
 use bundle::Products;
 use hosts::Host;
 use install::PluginFolders;
+use system::System;
 
 /// Builds, installs and checks the Batterhead plugins.
 #[derive(Parser)]
@@ -32,7 +36,8 @@ enum Task {
     Install,
     /// Remove both bundles from your plugin folders
     Uninstall,
-    /// Pack both bundles, the command line, the manual and the licences in target/dist
+    /// Pack both bundles, the command line, the manual and the licences in target/dist. On Linux,
+    /// also for Windows
     Dist,
     /// Run the bundles in other people's hosts, under a scratch home folder (Linux)
     CheckHosts {
@@ -47,6 +52,12 @@ enum Task {
         song: PathBuf,
         #[command(flatten)]
         subject: Subject,
+    },
+    /// Run the dsp tests on 64-bit ARM, under qemu-user (Linux)
+    TestArm {
+        /// More arguments for `cargo test`, such as a test's name
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
     },
     /// Remake the pictures of the editor under docs/ (Linux)
     Screenshots,
@@ -77,7 +88,7 @@ fn main() -> Result<()> {
         Task::Bundle => bundles().map(drop),
         Task::Install => PluginFolders::of_user()?.install(&bundles()?),
         Task::Uninstall => PluginFolders::of_user()?.uninstall(),
-        Task::Dist => dist::make(&build(Products::All)?, &enter_workspace()?),
+        Task::Dist => dist::make(&enter_workspace()?),
         Task::CheckHosts { hosts, subject } => {
             hosts::check(&subject.folder(Products::Bundles)?, &hosts)
         }
@@ -85,6 +96,7 @@ fn main() -> Result<()> {
             let song = path::absolute(song)?;
             song::check_file(&subject.folder(Products::All)?, &song)
         }
+        Task::TestArm { arguments } => enter_workspace().and_then(|_| arm::test(&arguments)),
         Task::Screenshots => {
             let clap = bundle::Format::Clap.bundle_in(&bundles()?);
             window::run_unseen(window::Job::Screenshots, &clap)
@@ -94,7 +106,7 @@ fn main() -> Result<()> {
 }
 
 fn build(products: Products) -> Result<PathBuf> {
-    bundle::build(&enter_workspace()?, products)
+    bundle::build(&enter_workspace()?, System::HERE, products)
 }
 
 /// Moves to the workspace's root, and returns its target folder.

@@ -12,6 +12,7 @@ use batterhead_offline::song::Song;
 
 use crate::bundle::{self, Format};
 use crate::sound::{self, RATE_HZ, TAIL_FRAMES};
+use crate::system::System;
 use crate::tools;
 
 /// The least, an odd one, a usual one and a very long one.
@@ -64,7 +65,7 @@ fn check(products: &Path, file: Option<&Path>, kits: &[FactoryKit]) -> Result<()
 fn render(products: &Path, song: Option<&Path>, kit: &str) -> Result<Vec<f32>> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("song.wav");
-    let mut command = Command::new(bundle::command_line_in(products));
+    let mut command = Command::new(bundle::command_line_in(products, System::HERE));
     command.args(["render", "--kit", kit, "-o"]);
     tools::run_quietly(command.arg(&file).args(song))?;
     sound::read(&file)

@@ -22,6 +22,7 @@ use super::input::{self, Input};
 use super::link::Link;
 use super::sizing::{self, Sizing};
 use super::watch::Watch;
+use crate::Instrument;
 use crate::adapter::system::{Canvas, HostKeys, Recipient};
 
 /// How often the window looks for a reason to draw: about once for each of the screen's frames.
@@ -41,6 +42,7 @@ pub struct Handler {
     canvas: RefCell<Canvas>,
     input: RefCell<Input>,
     watch: RefCell<Watch>,
+    instrument: Arc<Instrument>,
     host_keys: Option<HostKeys>,
     context: Context,
     window: WindowContext,
@@ -73,14 +75,15 @@ impl Handler {
             batterhead_gui::install_theme(&context);
             let size = window.size();
             parts.sizing.begin(Some(size.scale_factor));
-            let watch = Watch::new(Arc::clone(&parts.link.instrument));
+            let instrument = Arc::clone(&parts.link.instrument);
             let folder = batterhead_gui::user_folder();
             Ok(Self {
                 host_keys: host_keys.transpose()?,
                 editor: Editor::new(Box::new(parts.link), parts.memory, folder, &context).into(),
                 canvas: canvas.into(),
                 input: RefCell::default(),
-                watch: watch.into(),
+                watch: Watch::new(&instrument).into(),
+                instrument,
                 context,
                 sizing: parts.sizing,
                 is_closing: parts.is_closing,
@@ -111,6 +114,7 @@ impl Handler {
         viewport.native_pixels_per_point = Some(scale);
 
         let mut output = self.context.run_ui(raw, |ui| editor.show(ui));
+        self.instrument.announce_edits();
         let primitives = (self.context).tessellate(output.shapes, output.pixels_per_point);
         let painted = self.canvas.borrow_mut().paint(
             size.physical,
@@ -160,7 +164,7 @@ impl Handler {
         }
         self.follow(self.window.size());
         let is_due = (self.next_frame.get()).is_some_and(|due| due <= Instant::now());
-        if self.watch.borrow_mut().has_changed() || is_due {
+        if self.watch.borrow_mut().has_changed(&self.instrument) || is_due {
             self.window.request_redraw();
         }
         Ok(())

@@ -3,7 +3,8 @@
 //! The picture is always fitted to the window that there is, so it is never cropped. The zoom only
 //! records that size, or asks for another.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex};
 
 use baseview::dpi::{LogicalSize, PhysicalSize};
 use batterhead_gui::{SIZE, ZOOM_RANGE};
@@ -12,13 +13,14 @@ use nice_plug::editor::dpi::NativeSize;
 use super::Zoom;
 use crate::Instrument;
 use crate::adapter::system::{self, Screen};
+use crate::instrument::lock;
 
 /// What a screen has less of for us, in points: a task bar of 48, a title bar of 32, and the
 /// host's own strip of buttons.
 const SURROUNDINGS: LogicalSize<f64> = LogicalSize::new(16.0, 144.0);
 
 /// Scales outside this are a host's mistake.
-const SCALE_RANGE: std::ops::RangeInclusive<f64> = 0.5..=8.0;
+const SCALE_RANGE: RangeInclusive<f64> = 0.5..=8.0;
 
 /// What the host's thread and the window's both know of the size.
 pub struct Sizing {
@@ -47,7 +49,7 @@ impl Sizing {
     }
 
     pub fn scale(&self) -> f64 {
-        let known = *self.known_scale();
+        let known = *lock(&self.scale);
         known.unwrap_or_else(|| self.fit_to_screen(None))
     }
 
@@ -58,12 +60,12 @@ impl Sizing {
     }
 
     pub fn set_scale(&self, scale: f64) {
-        *self.known_scale() = Some(scale);
+        *lock(&self.scale) = Some(scale);
     }
 
     /// The next opening may be on another screen.
     pub fn end(&self) {
-        *self.known_scale() = None;
+        *lock(&self.scale) = None;
     }
 
     /// Takes a size that the host has chosen before the window is there.
@@ -88,10 +90,6 @@ impl Sizing {
             self.zoom().set(self.zoom().get().min(most));
         }
         scale
-    }
-
-    fn known_scale(&self) -> MutexGuard<'_, Option<f64>> {
-        self.scale.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

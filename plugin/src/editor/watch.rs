@@ -7,36 +7,34 @@ use batterhead_dsp::kit::{Control, Kit, Positions};
 
 use crate::Instrument;
 
-/// An instance, and how it was when last looked at.
+/// How an instance was when it was last looked at.
 pub struct Watch {
-    instrument: Arc<Instrument>,
     kit: Arc<Kit>,
     settings: Settings,
     positions: Vec<f32>,
 }
 
 impl Watch {
-    pub fn new(instrument: Arc<Instrument>) -> Self {
+    pub fn new(instrument: &Instrument) -> Self {
         let positions = Control::all().map(|control| instrument.position(control));
         Self {
             kit: instrument.remote().kit(),
             settings: instrument.remote().settings(),
             positions: positions.collect(),
-            instrument,
         }
     }
 
     /// Whether anything that the editor shows is different from the last time.
-    pub fn has_changed(&mut self) -> bool {
-        let remote = self.instrument.remote();
+    pub fn has_changed(&mut self, instrument: &Instrument) -> bool {
+        let remote = instrument.remote();
         let (kit, settings) = (remote.kit(), remote.settings());
         let mut has_changed = !Arc::ptr_eq(&kit, &self.kit) || settings != self.settings;
         (self.kit, self.settings) = (kit, settings);
         for (control, seen) in Control::all().zip(&mut self.positions) {
-            let position = self.instrument.position(control);
+            let position = instrument.position(control);
             has_changed |= position.to_bits() != seen.to_bits();
             *seen = position;
         }
-        has_changed || self.instrument.has_refusal()
+        has_changed || instrument.has_refusal()
     }
 }

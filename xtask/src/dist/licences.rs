@@ -10,6 +10,7 @@ use spdx::{Expression, Licensee, ParseMode};
 use walkdir::WalkDir;
 
 use crate::bundle::PACKAGES;
+use crate::system::System;
 use crate::tools;
 
 /// Those that allow shipping under MIT terms, best first. A crate that offers none stops the task.
@@ -40,10 +41,10 @@ Apache-2.0). The source of each crate is published on crates.io under this name 
 ";
 
 /// A list of the crates, and then each different text once, under the crates that it is from.
-pub fn notice() -> Result<String> {
+pub fn notice(system: System) -> Result<String> {
     let mut notice = format!("{INTRODUCTION}\n");
     let mut users_of_text = BTreeMap::<String, BTreeSet<String>>::new();
-    for package in shipped_packages()? {
+    for package in shipped_packages(system)? {
         let title = format!("{} {}", package.name, package.version);
         let offered = package.license.as_deref().unwrap_or_default();
         let chosen = choose(offered).with_context(|| format!("{title} is under {offered:?}"))?;
@@ -69,12 +70,14 @@ pub fn notice() -> Result<String> {
 }
 
 /// Cargo's metadata also lists what only tests, tasks and other features need, so the tree decides.
-fn shipped_packages() -> Result<Vec<Package>> {
+fn shipped_packages(system: System) -> Result<Vec<Package>> {
+    let triple = system.cross_triple().unwrap_or("host-tuple");
     let mut tree = tools::cargo();
     tree.args(["tree", "--edges=normal,no-proc-macro", "--prefix=none"]);
+    tree.args(["--target", triple]);
     let tree = tools::run_quietly(tree.args(PACKAGES.map(|name| format!("--package={name}"))))?;
     let shipped = BTreeSet::from_iter(tree.lines());
-    let for_this_system = ["--filter-platform=host-tuple".to_owned()];
+    let for_this_system = [format!("--filter-platform={triple}")];
     let mut packages = MetadataCommand::new()
         .other_options(for_this_system)
         .exec()?
@@ -125,7 +128,7 @@ mod tests {
 
     #[test]
     fn the_notice_covers_the_typeface_and_the_decoders_but_not_the_tests() {
-        let notice = notice().unwrap();
+        let notice = notice(System::HERE).unwrap();
         for part in [
             "\nnice-plug ",
             "\nclap ",

@@ -10,7 +10,7 @@ use super::desktop::{Desktop, Place, Seat};
 
 const TUNE_MACRO: Place = [116, 680];
 const SIZE_MENU: Place = [311, 26];
-const LAST_SIZE: Place = [311, 168];
+const LAST_SIZE: Place = [311, 246];
 const CORNER: Place = [1192, 712];
 const SMALLEST: [u32; 2] = [1200, 720];
 

@@ -1,0 +1,3 @@
+//! The Windows program that `cargo xtask check-wine` runs.
+
+fn main() {}
