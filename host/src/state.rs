@@ -45,10 +45,10 @@ impl State {
         self.0.to_string().into_bytes()
     }
 
-    /// A `.vstpreset` file for the stereo plugin: a header, the state, and a list of that one chunk.
-    pub fn to_vst3_preset(&self) -> Vec<u8> {
+    /// A `.vstpreset` file for one of the plugins: a header, the state, and a list of that one chunk.
+    pub fn to_vst3_preset(&self, variant: Variant) -> Vec<u8> {
         const HEADER_BYTES: u64 = 48;
-        let class_id = format!("{:032X}", Variant::Stereo.vst3_class_id());
+        let class_id = format!("{:032X}", variant.vst3_class_id());
         let text = self.to_vst3();
         let text_bytes = text.len() as u64;
         let parts: [&[u8]; _] = [

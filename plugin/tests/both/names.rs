@@ -81,9 +81,7 @@ fn a_spare_is_named_for_its_knob_and_other_names_stay() {
     let mut plugin = instance_with(&state_of(&Kit::default()));
     let (before, spare) = (plugin.parameters(), plugin.id_of(first_pad(Role::Spare1)));
     let calls = calls_on_loading(&mut plugin, &state_of(&kit_of(Model::Physical)));
-    for call in [Call::ValuesChanged, Call::TextsChanged, Call::NamesChanged] {
-        assert!(calls.contains(&call), "{calls:?}");
-    }
+    assert!(calls.contains(&Call::NamesChanged), "{calls:?}");
     for (old, new) in before.iter().zip(plugin.parameters()) {
         if old.id == spare {
             assert_eq!([&old.name, &new.name], ["Pad 1 Spare 1", "Pad 1 RIM"]);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use batterhead_dsp::kit::{Control, Kit, Macro, PAD_COUNT};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
-use batterhead_host::Variant;
+use batterhead_host::{Call, Variant};
 
 use crate::rig::*;
 
@@ -107,6 +107,22 @@ fn values_are_typed_and_shown_in_the_present_models_units() {
         .unwrap();
     set(&mut plugin, &[(first_pad(Role::Tune), 0.25)]);
     assert_eq!(shown(&mut plugin, first_pad(Role::Tune)), "0.250");
+}
+
+#[test]
+fn the_host_is_told_to_read_the_texts_again_when_a_model_changes() {
+    let mut plugin = instance_with(&state_of(&kit_of(Model::Physical)));
+    for (model, changes) in [("kick808", true), ("kick808", false), ("hat606", true)] {
+        plugin.take_calls().unwrap();
+        plugin
+            .load(&state_of(&kit_of(model.parse().unwrap())))
+            .unwrap();
+        assert_eq!(
+            plugin.take_calls().unwrap().contains(&Call::TextsChanged),
+            changes,
+            "{model}"
+        );
+    }
 }
 
 #[test]

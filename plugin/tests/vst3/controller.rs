@@ -1,6 +1,7 @@
 //! Parameters as the host's own panel sees and moves them.
 
 use batterhead_dsp::knob::Role;
+use batterhead_dsp::model::Model;
 use batterhead_host::{Action, Call, State, Variant};
 
 use crate::rig::*;
@@ -83,6 +84,17 @@ fn a_controller_that_lags_behind_the_automation_is_not_heard() {
         (heard, plugin.value(parameter))
     };
     assert!(play(Some(0.125)) == play(None));
+}
+
+/// Ardour 7 holds a lock while it loads a state, and takes it again when it hears of new values.
+#[test]
+fn a_host_that_is_loading_a_state_hears_only_of_names() {
+    let mut plugin = instance();
+    plugin.load(&state_of(&kit_of(Model::Physical))).unwrap();
+    assert_eq!(
+        plugin.take_calls().unwrap(),
+        [Call::NamesChanged, Call::KeyNamesChanged]
+    );
 }
 
 #[test]

@@ -8,10 +8,11 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use batterhead_dsp::kit::Control;
 use batterhead_dsp::knob::Role;
-use batterhead_host::{Action, State};
+use batterhead_host::{Action, State, Variant};
+use hound::WavReader;
 
-use super::{Piece, Studio};
-use crate::sound::{self, RATE_HZ};
+use super::{Piece, Studio, interleave_all};
+use crate::sound::RATE_HZ;
 use crate::tools;
 
 /// Where Debian keeps Ardour's libraries and its plugin scanner.
@@ -38,17 +39,25 @@ const KNOB: Control = Control::Pad {
 const KNOB_POSITION: f64 = 0.125;
 
 pub fn check(studio: &Studio<'_>) -> Result<()> {
-    let mut piece = Piece::new();
     scan(studio)?;
-    save_session(studio, &piece)?;
+    check_plugin(studio, Variant::Stereo, "Batterhead")?;
+    check_plugin(studio, Variant::Multi, "Batterhead Multi")
+}
+
+/// Exports every output of a plugin, side by side in one file.
+fn check_plugin(studio: &Studio<'_>, variant: Variant, name: &str) -> Result<()> {
+    let mut piece = Piece::new();
+    let mut reference = studio.clap.instantiate(variant)?;
+    let channels = 2 * reference.outputs().len();
+    let session = studio.home.join(name);
+    save_session(studio, &piece, variant, name, channels)?;
     set_range(
-        &studio.home.join("session/session.ardour"),
+        &session.join("session.ardour"),
         piece.frames + 2 * MARGIN_FRAMES,
     )?;
-    let file = studio.home.join("export.wav");
-    export(studio, &file)?;
+    let file = session.with_extension("wav");
+    export(studio, &session, &file)?;
 
-    let mut reference = studio.reference()?;
     reference.load(&State::fixture())?;
     let turn = Action::Set {
         parameter: reference.id_of(KNOB),
@@ -58,11 +67,15 @@ pub fn check(studio: &Studio<'_>) -> Result<()> {
 
     let onset = |samples: &[f32]| samples.iter().position(|&sample| sample.abs() > 1e-6);
     let opening = reference.bounce(RATE_HZ, MARGIN_FRAMES, &piece.events, MARGIN_FRAMES)?;
-    let exported = sound::read(&file)?;
-    let start = onset(&exported).zip(onset(&sound::interleave(&opening[0])));
+    let exported: Vec<f32> = WavReader::open(&file)?
+        .samples()
+        .collect::<Result<_, _>>()?;
+    let start = onset(&exported).zip(onset(&interleave_all(&opening)));
     let start = start.and_then(|(heard, expected)| heard.checked_sub(expected));
+    let start = start.filter(|start| start % channels == 0);
     let heard = &exported[start.context("the export does not hold the first note")?..];
-    piece.expect("the reopened session's export", heard, &mut reference)
+    let what = format!("{name}, reopened and exported on {channels} channels");
+    piece.expect(&what, heard, &mut reference)
 }
 
 /// One of Ardour's programs, with a deadline.
@@ -73,7 +86,7 @@ fn ardour(studio: &Studio<'_>, program: &str) -> Command {
 }
 
 /// Works around two faults of Ardour 7, which show in a session without the plugin too.
-fn export(studio: &Studio<'_>, file: &Path) -> Result<()> {
+fn export(studio: &Studio<'_>, session: &Path, file: &Path) -> Result<()> {
     const RESTARTS: usize = 3;
     const MOST_HEADER_BYTES: u64 = 256;
     let mut export = ardour(studio, "ardour7-export");
@@ -81,7 +94,7 @@ fn export(studio: &Studio<'_>, file: &Path) -> Result<()> {
     // the plugin's choice of instructions alone.
     export.env("ARDOUR_FPU_FLAGS", "0");
     export.args(["--bitdepth", "float", "--output"]).arg(file);
-    export.arg(studio.home.join("session")).arg("session");
+    export.arg(session).arg("session");
     // On a busy machine, its main and disk threads can deadlock before the first sample. Any other
     // failure stands.
     for _ in 0..RESTARTS {
@@ -107,7 +120,13 @@ fn scan(studio: &Studio<'_>) -> Result<()> {
     Ok(())
 }
 
-fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
+fn save_session(
+    studio: &Studio<'_>,
+    piece: &Piece,
+    variant: Variant,
+    name: &str,
+    channels: usize,
+) -> Result<()> {
     let put = |folder: &str, name: &str, contents: &[u8]| {
         let folder = studio.home.join(folder);
         fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
@@ -124,16 +143,17 @@ fn save_session(studio: &Studio<'_>, piece: &Piece) -> Result<()> {
         include_str!("ardour_notes.lua")
     );
     put(".config/ardour7/scripts", "notes.lua", notes.as_bytes())?;
-    let preset = State::fixture().to_vst3_preset();
+    let preset = State::fixture().to_vst3_preset(variant);
     put(
-        ".vst3/presets/Batterhead/Batterhead",
+        &format!(".vst3/presets/Batterhead/{name}"),
         "kit.vstpreset",
         &preset,
     )?;
     put("", "session.lua", include_bytes!("ardour_session.lua"))?;
 
     let mut lua = ardour(studio, "ardour7-lua");
-    lua.arg("session.lua").arg(studio.home.join("session"));
+    lua.arg("session.lua").arg(studio.home.join(name));
+    lua.args([name, &channels.to_string()]);
     tools::run_quietly(lua.args([RATE_HZ.to_string(), KNOB.name(), KNOB_POSITION.to_string()]))?;
     Ok(())
 }

@@ -1,6 +1,6 @@
-//! The built bundles in three hosts that we did not write.
+//! The built bundles in hosts, of which we did not write the last two.
 //!
-//! The CLAP goes through the plugin's own tests. The VST3 must then give what the CLAP gives.
+//! Both go through the plugin's own tests. In the others, the VST3 must give what the CLAP gives.
 
 mod ardour;
 mod pedalboard;
@@ -10,14 +10,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use batterhead_dsp::groove;
-use batterhead_host::{Action, Event, Instance, Library, Variant, score};
+use batterhead_host::{Action, Event, Instance, Library, Stereo, Variant, score, vst3};
 use batterhead_measure::level::residual_db;
 use batterhead_offline::song::Song;
 use clap::ValueEnum;
 
 use crate::bundle::Format;
 use crate::install::PluginFolders;
-use crate::sound::{self, BLOCK_FRAMES, RATE_HZ};
+use crate::sound::{BLOCK_FRAMES, RATE_HZ};
 use crate::{tools, window};
 
 /// Hosts turn velocities and gains into floats in their own ways, which moves the last bits.
@@ -26,13 +26,13 @@ const MOST_RESIDUAL_DB: f64 = -100.0;
 /// A host that the bundles are checked in.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Host {
-    /// clack-host: the plugin's tests on the CLAP, and the ten-minute soak
+    /// clack-host and our own VST3 host: the plugin's tests, and the ten-minute soak
     Clack,
-    /// pedalboard: notes, automation and state through VST3
+    /// pedalboard: notes, automation and state through VST3, and Batterhead Multi
     Pedalboard,
-    /// Ardour 7: a session that is saved, reopened and exported
+    /// Ardour 7: a session of each plugin that is saved, reopened and exported
     Ardour,
-    /// The editor of the CLAP, in a real window under Xvfb
+    /// The editor of both formats, in a real window under Xvfb
     Window,
 }
 
@@ -54,17 +54,19 @@ pub fn check(bundles: &Path, chosen: &[Host]) -> Result<()> {
     } {
         println!("\n{host:?}");
         let outcome = match host {
-            Host::Clack => run_tests_on(&folders.bundle(Format::Clap)),
+            Host::Clack => run_tests_on(&folders),
             Host::Pedalboard => pedalboard::check(&studio),
             Host::Ardour => ardour::check(&studio),
-            Host::Window => window::run_unseen(window::Job::Check, &folders.bundle(Format::Clap)),
+            Host::Window => window::run_unseen(window::Job::Automation, bundles).and_then(|()| {
+                window::run_unseen(window::Job::Check, &folders.bundle(Format::Clap))
+            }),
         };
         outcome.with_context(|| format!("the check in {host:?} failed"))?;
     }
     Ok(())
 }
 
-fn run_tests_on(clap: &Path) -> Result<()> {
+fn run_tests_on(folders: &PluginFolders) -> Result<()> {
     let mut command = tools::cargo();
     // Naming the workspace, and not the package, reuses what `cargo test --workspace` has built.
     command.args([
@@ -74,10 +76,13 @@ fn run_tests_on(clap: &Path) -> Result<()> {
         "--test",
         "clap",
         "--test",
+        "vst3",
+        "--test",
         "soak",
     ]);
     command.args(["--", "--include-ignored"]);
-    tools::run(command.env(Library::BUNDLE_VARIABLE, clap))
+    command.env(Library::BUNDLE_VARIABLE, folders.bundle(Format::Clap));
+    tools::run(command.env(vst3::Library::BUNDLE_VARIABLE, folders.bundle(Format::Vst3)))
 }
 
 /// A scratch home folder with both bundles installed.
@@ -134,8 +139,8 @@ impl Piece {
 
     /// Fails unless a host's interleaved samples are those that `reference` gives for this piece.
     fn expect(&self, what: &str, heard: &[f32], reference: &mut Instance) -> Result<()> {
-        let buses = reference.bounce(RATE_HZ, BLOCK_FRAMES, &self.events, self.frames)?;
-        let expected = sound::interleave(&buses[0]);
+        let expected =
+            interleave_all(&reference.bounce(RATE_HZ, BLOCK_FRAMES, &self.events, self.frames)?);
         let heard = heard.get(..expected.len());
         let residual = residual_db(
             &expected,
@@ -148,4 +153,15 @@ impl Piece {
         println!("  {what}: the CLAP's sound, with a residual of {residual:.0} dB");
         Ok(())
     }
+}
+
+/// The samples of every bus as one file holds them, frame by frame.
+fn interleave_all(buses: &[Stereo]) -> Vec<f32> {
+    let frame = |index| {
+        buses
+            .iter()
+            .flatten()
+            .map(move |channel: &Vec<f32>| channel[index])
+    };
+    (0..buses[0][0].len()).flat_map(frame).collect()
 }

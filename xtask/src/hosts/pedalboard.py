@@ -19,9 +19,9 @@ INSTANCES = 50
 pedalboard._pedalboard.PARAMETER_NAME_REGEXES_TO_IGNORE.add(re.compile(".*"))
 
 
-def load() -> ExternalPlugin:
+def load(name: str = "Batterhead") -> ExternalPlugin:
     # Without the timeout, pedalboard waits ten seconds for middle C to sound, and no pad has it.
-    return pedalboard.load_plugin(JOB["bundle"], plugin_name="Batterhead", initialization_timeout=0)
+    return pedalboard.load_plugin(JOB["bundle"], plugin_name=name, initialization_timeout=0)
 
 
 def seconds(frames: int) -> float:
@@ -46,6 +46,19 @@ def write(name: str, *parts: NDArray[np.float32]) -> None:
 
 def notes() -> None:
     write("notes.wav", play(load(), 0, JOB["frames"]))
+
+
+def multi() -> None:
+    """pedalboard switches off all but the main output, which then has every pad."""
+    write("multi.wav", play(load("Batterhead Multi"), 0, JOB["frames"]))
+
+
+def rates() -> None:
+    plugin = load()
+    for rate in [768_000, 768_000, 1_000]:
+        sound = plugin([(bytes([0x99, 36, 127]), 0.0)], 0.1, rate, 2, BLOCK_FRAMES, reset=False)
+        assert not sound.any(), f"it is not silent at {rate} Hz"
+    write("rates.wav", play(plugin, 0, JOB["frames"]))
 
 
 def state() -> None:
@@ -78,6 +91,8 @@ def come_and_go() -> None:
 
 
 notes()
+multi()
+rates()
 state()
 automation()
 come_and_go()

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use batterhead_dsp::kit::Control;
 use batterhead_dsp::knob::Role;
-use batterhead_host::{Action, State};
+use batterhead_host::{Action, State, Variant};
 use serde_json::json;
 
 use super::{Piece, Studio};
@@ -45,13 +45,19 @@ pub fn check(studio: &Studio<'_>) -> Result<()> {
     fs::write(studio.home.join("job.json"), job.to_string())?;
     fs::write(
         studio.home.join("kit.vstpreset"),
-        State::fixture().to_vst3_preset(),
+        State::fixture().to_vst3_preset(Variant::Stereo),
     )?;
     let script = include_str!("pedalboard.py");
     tools::run_quietly(studio.command("python3").args(["-c", script]))?;
     let heard = |name: &str| sound::read(&studio.home.join(name));
 
-    piece.expect("notes", &heard("notes.wav")?, &mut studio.reference()?)?;
+    for (what, file) in [
+        ("notes", "notes.wav"),
+        ("Batterhead Multi on its main output", "multi.wav"),
+        ("notes after rates that it cannot play", "rates.wav"),
+    ] {
+        piece.expect(what, &heard(file)?, &mut studio.reference()?)?;
+    }
 
     let mut restored = studio.reference()?;
     restored.load(&State::fixture())?;

@@ -8,7 +8,7 @@ use batterhead_host::{Action, Library};
 
 use super::desktop::{Desktop, Place, Seat};
 
-const TUNE_MACRO: Place = [116, 680];
+pub const TUNE_MACRO: Place = [116, 680];
 const SIZE_MENU: Place = [311, 26];
 const LAST_SIZE: Place = [311, 246];
 const CORNER: Place = [1192, 712];

@@ -47,8 +47,8 @@ impl Desktop {
         Ok(Self { connection, root })
     }
 
-    /// A running instance with this kit, and a window for its editor that fills the screen.
-    pub fn seat(&self, library: &Library, kit: &Kit) -> Result<Seat<'_>> {
+    /// A window for an editor, which fills the screen.
+    pub fn parent(&self) -> Result<u32> {
         let (window, [width, height]) = (self.connection.generate_id()?, SCREEN);
         let (class, plain) = (WindowClass::INPUT_OUTPUT, CreateWindowAux::new());
         let (depth, root) = (COPY_DEPTH_FROM_PARENT, self.root);
@@ -68,6 +68,22 @@ impl Desktop {
             )?
             .check()?;
         self.connection.map_window(window)?.check()?;
+        Ok(window)
+    }
+
+    /// Whether an editor's window is in it.
+    pub fn has_child(&self, parent: u32) -> Result<bool> {
+        Ok(!self
+            .connection
+            .query_tree(parent)?
+            .reply()?
+            .children
+            .is_empty())
+    }
+
+    /// A running instance with this kit, and a window for its editor.
+    pub fn seat(&self, library: &Library, kit: &Kit) -> Result<Seat<'_>> {
+        let window = self.parent()?;
         let mut instance = library.instantiate(Variant::Stereo)?;
         instance.load(&State::new(kit, Settings::default())?)?;
         Ok(Seat {

@@ -1,5 +1,6 @@
 //! The editor of the built CLAP in a real window, on a virtual screen, under a real mouse.
 
+mod automated;
 mod check;
 mod desktop;
 mod screenshots;
@@ -19,6 +20,8 @@ use crate::tools;
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Job {
     Check,
+    /// This one takes the folder of both bundles in place of the CLAP.
+    Automation,
     Screenshots,
 }
 
@@ -45,9 +48,10 @@ pub fn run_unseen(job: Job, clap: &Path) -> Result<()> {
 
 /// Runs a job on the present display.
 pub fn run(job: Job, clap: &Path) -> Result<()> {
-    let (library, desktop) = (Library::load(clap)?, Desktop::connect()?);
+    let desktop = Desktop::connect()?;
     match job {
-        Job::Check => check::run(&library, &desktop),
-        Job::Screenshots => screenshots::run(&library, &desktop),
+        Job::Check => check::run(&Library::load(clap)?, &desktop),
+        Job::Automation => automated::run(clap, &desktop),
+        Job::Screenshots => screenshots::run(&Library::load(clap)?, &desktop),
     }
 }

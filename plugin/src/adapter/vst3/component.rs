@@ -205,7 +205,7 @@ impl IComponentTrait for Component {
         let is_loaded = self.instrument.load(&bytes).is_ok();
         if is_loaded {
             self.outbox.positions.forget_unheard();
-            self.outbox.deliver();
+            self.outbox.deliver_names();
         }
         verdict(is_loaded)
     }

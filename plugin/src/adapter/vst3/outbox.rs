@@ -63,7 +63,7 @@ impl Outbox {
     /// Tells the host all that is waiting, if this is its UI thread. The host may call back from
     /// any of these calls, so no lock is held.
     pub fn deliver(&self) {
-        if *lock(&self.ui_thread) != thread::current().id() {
+        if !self.is_ui_thread() {
             return;
         }
         let handler = lock(&self.handler).clone();
@@ -76,8 +76,28 @@ impl Outbox {
             }
         }
         if let Some(handler) = &handler {
-            tell_of_news(handler, self.positions.instrument.take_news());
+            let mut news = self.positions.instrument.take_news();
+            // A host reads the texts again along with the values.
+            news.has_new_values |= news.has_new_knobs;
+            tell_of_news(handler, news);
         }
+    }
+
+    /// From within the host's loading of a state, tells it only of new names. It reads the values
+    /// again unasked, and Ardour 7 deadlocks if it is asked.
+    pub fn deliver_names(&self) {
+        let handler = lock(&self.handler).clone();
+        if self.is_ui_thread()
+            && let Some(handler) = handler
+        {
+            let mut news = self.positions.instrument.take_news();
+            (news.has_new_values, news.is_edited) = (false, false);
+            tell_of_news(&handler, news);
+        }
+    }
+
+    fn is_ui_thread(&self) -> bool {
+        *lock(&self.ui_thread) == thread::current().id()
     }
 
     fn next_edit(&self) -> Option<(Control, Edit)> {
@@ -107,12 +127,16 @@ fn tell_of_edit(handler: &ComPtr<IComponentHandler>, id: ParamID, edit: Edit) {
 }
 
 fn tell_of_news(handler: &ComPtr<IComponentHandler>, news: News) {
+    let mut restarts = 0;
+    if news.has_new_values {
+        restarts |= kParamValuesChanged;
+    }
+    if news.has_new_knobs {
+        restarts |= kParamTitlesChanged;
+    }
     unsafe {
-        // A host reads the texts again along with the values.
-        if news.has_new_knobs {
-            handler.restartComponent(kParamValuesChanged | kParamTitlesChanged);
-        } else if news.has_new_values {
-            handler.restartComponent(kParamValuesChanged);
+        if restarts != 0 {
+            handler.restartComponent(restarts);
         }
         if news.has_new_key_names
             && let Some(units) = handler.cast::<IUnitHandler>()
