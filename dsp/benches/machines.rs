@@ -17,6 +17,39 @@ const SAMPLES: usize = 100_000;
 /// A voice is struck again when it falls silent, or after this long.
 const LONGEST_HIT_SECONDS: f64 = 0.5;
 
+const KICK: &[(&str, f64)] = &[
+    ("sweep", 0.8),
+    ("sweep_time", 0.8),
+    ("hold", 0.3),
+    ("click_tone", 0.7),
+];
+
+/// Settings that put to work the parts which rest at the defaults.
+const IN_USE: &[(Machine, &[(&str, f64)])] = &[
+    (Machine::Kick808, KICK),
+    (Machine::Kick909, KICK),
+    (Machine::Kick606, KICK),
+    (Machine::Tom808, &[("tone", 0.7), ("room", 0.3)]),
+    (Machine::Snare808, &[("tune", 0.7), ("decay", 0.7)]),
+    (Machine::Clap909, &[("tone", 0.7), ("decay", 0.7)]),
+    (Machine::Rim808, &[("decay", 0.7), ("gate", 0.7)]),
+    (
+        Machine::Hat606,
+        &[("decay", 0.8), ("tune", 0.6), ("hold", 1.0)],
+    ),
+    (
+        Machine::Synth,
+        &[
+            ("wobble", 0.3),
+            ("drive", 0.5),
+            ("fm", 0.5),
+            ("ring", 0.5),
+            ("bursts", 0.3),
+            ("noise_decay", 0.8),
+        ],
+    ),
+];
+
 /// The stated target, and the stated figure of the best peer, in nanoseconds a sample.
 struct Stated {
     target: f64,
@@ -31,10 +64,11 @@ const CYMBAL: Stated = Stated {
 fn stated(machine: Machine) -> Stated {
     use Machine::*;
     let (target, baseline) = match machine {
-        Kick808 | Kick909 | Kick606 | Tom808 | Tom909 => (15.0, 30.0),
-        Snare808 | Snare909 | Clap909 | Rim808 | Clave808 | Maracas808 => (8.0, 17.0),
-        Hat606 | Cymbal606 | Cowbell808 => (10.0, 20.0),
-        Mesh => (3.0, 6.0),
+        Kick808 | Kick909 | Kick606 | Tom808 | Tom909 => (6.0, 30.0),
+        Snare808 | Snare909 | Clap909 | Clap808 | Rim808 | Clave808 | Maracas808 => (7.0, 17.0),
+        Hat606 | Cymbal606 | Cowbell808 => (5.0, 20.0),
+        Mesh => (3.5, 6.0),
+        Synth => (12.0, 51.0),
     };
     Stated {
         target,
@@ -86,6 +120,9 @@ fn main() {
         print(machine.into(), &[], 48_000.0, Some(stated(machine)));
     }
     print(Model::Cymbal, &[], 48_000.0, Some(CYMBAL));
+    for &(machine, settings) in IN_USE {
+        print(machine.into(), settings, 48_000.0, Some(stated(machine)));
+    }
     // The dearest corners: the most partials, with the shortest ring or the longest sizzle.
     let metal = || Some(stated(Machine::Hat606));
     print(

@@ -1,13 +1,19 @@
 //! Knob tables. One table per model drives the host's parameters, the editor, kit files, the
 //! command line and the reference in the docs.
 
+pub mod pitch;
 mod role;
+mod scale;
 mod text;
+mod unit;
 
 use std::ops::{Index, IndexMut};
 
 pub use role::Role;
+pub use scale::{Scale, Taper};
+pub(crate) use scale::{exponential, linear};
 pub use text::{ValueError, read_number};
+pub use unit::Unit;
 
 /// The most knobs that one model may have.
 const MAX_KNOBS: usize = 32;
@@ -55,41 +61,8 @@ pub enum Curve {
     Exponential,
     /// A switch, whose values 0, 1, 2… have these names.
     Steps(&'static [&'static str]),
-}
-
-/// The unit of a knob's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Unit {
-    None,
-    /// A factor on something else.
-    Times,
-    Hertz,
-    Metres,
-    NewtonsPerMetre,
-    Degrees,
-    Percent,
-    Decibels,
-    Semitones,
-    Milliseconds,
-}
-
-impl Unit {
-    /// What follows a number of this unit.
-    const fn symbol(self) -> &'static str {
-        match self {
-            Self::None => "",
-            Self::Times => "×",
-            Self::Hertz => "Hz",
-            Self::Metres => "m",
-            Self::NewtonsPerMetre => "N/m",
-            Self::Degrees => "°",
-            Self::Percent => "%",
-            Self::Decibels => "dB",
-            Self::Semitones => "st",
-            Self::Milliseconds => "ms",
-        }
-    }
+    /// The value is the position itself. It is shown, and may be typed, as a reading on this scale.
+    Dial(Scale),
 }
 
 /// A section of a model's panel.
@@ -103,6 +76,10 @@ pub enum Group {
     Strike,
     Microphone,
     Attack,
+    Pitch,
+    Envelope,
+    Modulator,
+    Noise,
 }
 
 impl Knob {
@@ -142,7 +119,9 @@ impl Knob {
     /// The turn from the bottom of the range to a value, as a share of the range.
     pub fn travel_to(&self, value: f64) -> f64 {
         match self.curve {
-            Curve::Linear | Curve::Steps(_) => (value - self.min) / (self.max - self.min),
+            Curve::Linear | Curve::Steps(_) | Curve::Dial(_) => {
+                (value - self.min) / (self.max - self.min)
+            }
             Curve::Exponential => (value / self.min).ln() / (self.max / self.min).ln(),
         }
     }
@@ -178,12 +157,23 @@ impl Knob {
     pub fn turned(&self, value: f64, travel: f64) -> f64 {
         match self.curve {
             _ if travel == 0.0 => value,
-            Curve::Linear | Curve::Steps(_) => value + (self.max - self.min) * travel,
+            Curve::Linear | Curve::Steps(_) | Curve::Dial(_) => {
+                value + (self.max - self.min) * travel
+            }
             Curve::Exponential => value * (self.max / self.min).powf(travel),
         }
     }
 
-    /// The knob for amounts that are added to this one: up to its whole span, either way.
+    /// What a value stands for: a dial's reading on its scale, or else the value itself.
+    pub fn reading(&self, value: f64) -> f64 {
+        match self.curve {
+            Curve::Dial(scale) => scale.reading(self.clamp(value)),
+            Curve::Linear | Curve::Exponential | Curve::Steps(_) => value,
+        }
+    }
+
+    /// The knob for amounts that are added to this one: up to its whole span, either way. What is
+    /// added to a dial is travel, which has no unit.
     pub fn for_offsets(&self) -> Self {
         let span = self.max - self.min;
         Self {
@@ -201,7 +191,9 @@ impl Knob {
         match self.curve {
             _ if value.is_nan() => self.default,
             Curve::Steps(_) => value.round().clamp(self.min, self.max),
-            Curve::Linear | Curve::Exponential => value.clamp(self.ends().0, self.ends().1),
+            Curve::Linear | Curve::Exponential | Curve::Dial(_) => {
+                value.clamp(self.ends().0, self.ends().1)
+            }
         }
     }
 }

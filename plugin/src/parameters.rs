@@ -113,7 +113,7 @@ fn show(kit: &Kit, control: Control, position: f32) -> String {
 
 fn read(kit: &Kit, control: Control, text: &str) -> Option<f32> {
     match kit.knob(control) {
-        Some(knob) => Some(knob.position_of(knob.parse(text).ok()?) as f32),
+        Some(knob) => Some(knob.position_of(knob.parse_on_panel(text).ok()?) as f32),
         None => {
             let position = text.trim_end_matches(UNUSED_SUFFIX).parse::<f32>().ok();
             position.filter(|position| position.is_finite())

@@ -1,7 +1,9 @@
 //! Measures the factory drums, and on request the fitter, against recordings of real drums.
 //!
 //! `cargo test --release --test recordings -- FOLDER [fit]`, where `FOLDER/tom-8x8` holds quartertone's
-//! 8-inch tom and `FOLDER/kit` hits from the MuldjordKit.
+//! 8-inch tom, `FOLDER/kit` hits from the MuldjordKit and `FOLDER/tr808` Michael Fischer's TR-808.
+
+mod tr808;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -132,6 +134,7 @@ fn main() -> Result<()> {
             misses += usize::from(!passes);
         }
     }
+    misses += tr808::misses(&folder.join("tr808"))?;
     ensure!(misses == 0, "{misses} takes are missed");
     Ok(())
 }

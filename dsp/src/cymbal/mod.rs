@@ -11,8 +11,9 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::plate::Plate;
 use self::wash::Wash;
 use crate::hit::Hit;
-use crate::knob::{Curve, Knob, Role, Unit};
-use crate::machines::circuit::{Stroke, dial};
+use crate::knob::{Curve, Knob, Role, Taper, Unit};
+use crate::machines::circuit::Stroke;
+use crate::machines::dial::dial;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::resonators::Resonators;
 
@@ -37,17 +38,10 @@ const TUNE: Knob = dial(
     "tune",
     "Tune",
     Role::Tune,
-    "From a thin plate to a thick one: moves everything, by an octave either way.",
-);
-const DECAY: Knob = Knob {
-    default: 0.75,
-    ..dial(
-        "decay",
-        "Decay",
-        Role::Decay,
-        "The T60 of the middle modes, from 0.1 to 12 s. A hi-hat is closed at 0.2, half open at 0.5 and open at 0.7.",
-    )
-};
+    "From a thin plate to a thick one: moves everything.",
+)
+.marked(Unit::Semitones, Taper::Linear, [-12.0, 12.0]);
+const DECAY: Knob = dial("decay", "Decay", Role::Decay, "The T60 of the middle modes. A hi-hat is closed at 260 ms, half open at 1.1 s and open at 2.9 s.").in_seconds(plate::T60_SECONDS).starting_at(0.75);
 const TONE: Knob = dial(
     "tone",
     "Tone",

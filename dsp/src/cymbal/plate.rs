@@ -6,7 +6,8 @@
 
 use std::f32::consts::{LN_2, PI, TAU};
 
-use crate::machines::circuit::{Stroke, exponential};
+use crate::knob::exponential;
+use crate::machines::circuit::Stroke;
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::noise::scramble;
@@ -65,7 +66,7 @@ const STICK_BY_VELOCITY: [f64; 2] = [0.5, 1.0];
 const TONE_HZ: f32 = 5_000.0;
 const TONE_POWER: [f64; 2] = [1.0 / 16.0, 16.0];
 
-const T60_SECONDS: [f64; 2] = [0.1, 12.0];
+pub const T60_SECONDS: [f64; 2] = [0.1, 12.0];
 /// A free plate's loss, beside Decay's: a floor, then radiation, then the metal's own.
 const LEAST_FREE_LOSS: f32 = 0.75;
 const RADIATION_LOSS_HZ: f32 = 4_700.0;

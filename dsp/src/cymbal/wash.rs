@@ -9,7 +9,8 @@ use std::f32::consts::TAU;
 use fearless_simd::Simd;
 
 use super::plate::{DRIVEN_BAND_HZ, Plate};
-use crate::machines::circuit::{Stroke, exponential};
+use crate::knob::exponential;
+use crate::machines::circuit::Stroke;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::filter::Section;
 use crate::parts::noise::{CLOCK_HZ, Noise, scramble};

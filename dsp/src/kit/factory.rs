@@ -38,6 +38,12 @@ const PADS: &[&[u8]] = &[
     preset!("pads", "ride"),
     preset!("pads", "ride-bell"),
     preset!("pads", "crash"),
+    preset!("pads", "synth-tom"),
+    preset!("pads", "zap"),
+    preset!("pads", "hard-kick"),
+    preset!("pads", "fm-metal"),
+    preset!("pads", "whistle"),
+    preset!("pads", "cuica"),
 ];
 
 /// A kit that is built in.

@@ -31,11 +31,14 @@ pub enum Role {
     Variation,
     Spare1,
     Spare2,
+    Sweep,
+    SweepTime,
+    Hold,
 }
 
 impl Role {
     /// Every role, in the order that hosts list them.
-    pub const ALL: [Self; 27] = [
+    pub const ALL: [Self; 30] = [
         Self::Level,
         Self::Pan,
         Self::Tune,
@@ -63,6 +66,9 @@ impl Role {
         Self::Variation,
         Self::Spare1,
         Self::Spare2,
+        Self::Sweep,
+        Self::SweepTime,
+        Self::Hold,
     ];
 
     /// The name that hosts show. Parameter ids are made from it, so it never changes.
@@ -95,6 +101,9 @@ impl Role {
             Self::Variation => "Variation",
             Self::Spare1 => "Spare 1",
             Self::Spare2 => "Spare 2",
+            Self::Sweep => "Sweep",
+            Self::SweepTime => "Sweep Time",
+            Self::Hold => "Hold",
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Knob values as people read and type them.
 
-use super::{Curve, Knob, Unit};
-
-/// Enough to show a step of a fine drag, and few enough to read at a glance.
-const SIGNIFICANT_DIGITS: i32 = 4;
+use super::pitch::{Tuning, named_hz};
+use super::unit::Rounded;
+use super::{Curve, Knob, Role, Scale, Taper, Unit};
 
 /// Why a knob cannot take a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,20 +13,24 @@ pub struct ValueError {
 }
 
 impl Knob {
-    /// A value as the panel shows it, such as `1250 N/m`. [`Self::parse`] reads it back.
+    /// A value as the panel shows it, such as `1250 N/m`, `310.0 ms` or `55.00 Hz A1`.
+    /// [`Self::parse`] reads it back.
     pub fn format(&self, value: f64) -> String {
-        match self.curve {
-            Curve::Steps(names) => names
-                .get(self.clamp(value) as usize)
-                .copied()
-                .unwrap_or_default()
-                .to_owned(),
-            Curve::Linear | Curve::Exponential => self.with_unit(&self.format_number(value)),
+        if let Curve::Steps(names) = self.curve {
+            let name = names.get(self.clamp(value) as usize);
+            return name.copied().unwrap_or_default().to_owned();
+        }
+        let shown = self.scale().round(self.reading(value));
+        if self.role == Some(Role::Tune) && self.takes_note_names() {
+            format!("{} {}", shown.text(), Tuning::of(shown.number))
+        } else {
+            shown.text()
         }
     }
 
-    /// Reads a typed value: a switch's name, or a number with or without the knob's unit. A `k`
-    /// means thousands, and lengths may be in `cm`, `mm` or inches. The range is not checked.
+    /// Reads a typed value: a switch's name, a note's name, or a number with or without a unit. A
+    /// `k` means thousands, and lengths may be in `cm`, `mm` or inches. On a dial a bare number is
+    /// the position, and a reading must be on its scale. No other range is checked.
     pub fn parse(&self, text: &str) -> Result<f64, ValueError> {
         let typed = text.trim().to_lowercase().replace('−', "-");
         if let Curve::Steps(names) = self.curve
@@ -37,6 +40,7 @@ impl Knob {
         {
             return Ok(step as f64);
         }
+        let typed = without_tuning(&typed);
         let digits = typed
             .rfind(|c: char| c.is_ascii_digit() || c == '.')
             .map_or(0, |last| last + 1);
@@ -45,11 +49,34 @@ impl Knob {
             let found = format!("{text:?}, whose comma may mark thousands or decimals,");
             return Err(self.refuse(found));
         }
-        read_number(number)
-            .zip(self.unit.factor_of(suffix.trim()))
-            .map(|(number, factor)| number * factor)
-            .filter(|value| value.is_finite())
-            .ok_or_else(|| self.refuse(format!("{text:?}")))
+        let read_in = |unit: Unit| Some(read_number(number)? * unit.factor_of(suffix.trim())?);
+        let reading = (named_hz(typed).filter(|_| self.takes_note_names()))
+            .or_else(|| read_in(self.scale().unit));
+        // A percentage is of the travel, unless the dial is marked in them.
+        let is_position = |marked: Unit| {
+            read_number(number).is_some()
+                && (suffix.trim().is_empty() || suffix.trim() == "%" && marked != Unit::Percent)
+        };
+        match self.curve {
+            Curve::Dial(scale) if is_position(scale.unit) => read_in(Unit::None),
+            Curve::Dial(scale) => reading.and_then(|reading| scale.find(reading)),
+            _ => reading,
+        }
+        .filter(|value| value.is_finite())
+        .ok_or_else(|| self.refuse(format!("{text:?}")))
+    }
+
+    /// Like [`Self::parse`], for text typed over a shown value. There a bare number that cannot be
+    /// a dial's position is a reading: `55` is 55 Hz, and `250` is 250 ms.
+    pub fn parse_on_panel(&self, text: &str) -> Result<f64, ValueError> {
+        match (self.curve, read_number(text.trim())) {
+            (Curve::Dial(scale), Some(number)) if self.check(number).is_err() => {
+                let in_milliseconds = || scale.find(number * scale.unit.factor_of("ms")?);
+                (scale.find(number).or_else(in_milliseconds))
+                    .ok_or_else(|| self.refuse(format!("{text:?}")))
+            }
+            _ => self.parse(text),
+        }
     }
 
     /// The value itself, if the knob can take it.
@@ -61,63 +88,80 @@ impl Knob {
         }
     }
 
-    /// What the knob can take, such as `300 to 3500 N/m`.
+    /// What the knob can take, such as `300 to 3500 N/m`, or `0 to 1, or 80 ms to 1.2 s`.
     pub fn range_text(&self) -> String {
+        let own = self.unit.after(&format!("{} to {}", self.min, self.max));
         match self.curve {
             Curve::Steps(names) => names.join(", "),
-            Curve::Linear | Curve::Exponential => {
-                self.with_unit(&format!("{} to {}", self.min, self.max))
-            }
+            Curve::Linear | Curve::Exponential => own,
+            Curve::Dial(scale) => format!("{own}, or {}", scale.range_text()),
         }
     }
 
     fn refuse(&self, found: String) -> ValueError {
         let allowed = match self.curve {
             Curve::Steps(_) => format!("one of {}", self.range_text()),
-            Curve::Linear | Curve::Exponential => format!("a number from {}", self.range_text()),
+            _ => format!("a number from {}", self.range_text()),
         };
         ValueError { found, allowed }
     }
 
-    fn format_number(&self, value: f64) -> String {
-        let decimals_at =
-            |size: f64| (SIGNIFICANT_DIGITS - 1 - size.log10().floor() as i32).clamp(0, 6) as usize;
-        let decimals = match self.curve {
-            // Rounding may carry into a further digit, which must not change on a second trip.
-            Curve::Exponential if value > 0.0 => decimals_at(round_to(value, decimals_at(value))),
-            _ if self.unit == Unit::Decibels => 1,
-            _ => decimals_at(self.max.max(-self.min)),
+    /// The scale on which it is shown.
+    fn scale(&self) -> Scale {
+        let taper = match self.curve {
+            Curve::Dial(scale) => return scale,
+            Curve::Exponential => Taper::Exponential,
+            Curve::Linear | Curve::Steps(_) => Taper::Linear,
         };
-        format!("{:.decimals$}", round_to(value, decimals))
+        Scale {
+            unit: self.unit,
+            ends: [self.min, self.max],
+            taper,
+        }
     }
 
-    fn with_unit(&self, number: &str) -> String {
-        match self.unit {
-            Unit::None | Unit::Times | Unit::Degrees => format!("{number}{}", self.unit.symbol()),
-            _ => format!("{number} {}", self.unit.symbol()),
-        }
+    /// An offset in hertz is no note.
+    fn takes_note_names(&self) -> bool {
+        let scale = self.scale();
+        scale.unit == Unit::Hertz && scale.ends[0] > 0.0
     }
 }
 
-impl Unit {
-    /// What a number is multiplied by when this suffix, in lower case, follows it.
-    fn factor_of(self, suffix: &str) -> Option<f64> {
-        match (self, suffix) {
-            (_, "") | (Self::Times, "x") | (Self::Degrees, "deg") => Some(1.0),
-            _ if suffix.eq_ignore_ascii_case(self.symbol()) => Some(1.0),
-            (_, "k") | (Self::Hertz, "khz") | (Self::NewtonsPerMetre, "kn/m") => Some(1e3),
-            (Self::None, "%") | (Self::Metres, "cm") => Some(1e-2),
-            (Self::Metres, "mm") => Some(1e-3),
-            (Self::Metres, "in" | "inch" | "inches" | "\"" | "”" | "″") => Some(0.0254),
-            _ => None,
-        }
+impl Scale {
+    fn round(&self, reading: f64) -> Rounded {
+        let size = match self.taper {
+            Taper::Exponential | Taper::Square if reading > 0.0 => reading,
+            _ => self.ends[0].abs().max(self.ends[1].abs()),
+        };
+        self.unit.round(reading, size)
+    }
+
+    /// The position of a reading that is on the scale, or that is shown just as an end is.
+    fn find(&self, reading: f64) -> Option<f64> {
+        let position = self.position_of(reading);
+        let [from, to] = self.ends;
+        let is_between = (from.min(to)..=from.max(to)).contains(&reading);
+        (is_between || self.round(reading) == self.round(self.reading(position)))
+            .then_some(position)
+    }
+
+    fn range_text(&self) -> String {
+        let [from, to] = self.ends.map(|end| self.round(end));
+        let start = if from.unit == to.unit {
+            from.number.to_string()
+        } else {
+            from.unit.after(&from.number.to_string())
+        };
+        to.unit.after(&format!("{start} to {}", to.number))
     }
 }
 
-/// Adding zero turns −0 into 0.
-fn round_to(value: f64, decimals: usize) -> f64 {
-    let scale = 10_f64.powi(decimals as i32);
-    (value * scale).round() / scale + 0.0
+/// Drops the note that is shown after a frequency.
+fn without_tuning(typed: &str) -> &str {
+    match typed.rsplit_once(' ') {
+        Some((hz, note)) if hz.trim_end().ends_with("hz") && named_hz(note).is_some() => hz,
+        _ => typed,
+    }
 }
 
 /// Reads a number with a decimal point or comma, unless the comma may mark thousands.

@@ -3,11 +3,11 @@
 use fearless_simd::Simd;
 
 use crate::hit::Hit;
-use crate::knob::{Curve, Group, Knob, KnobValues, Role, Unit};
-use crate::parts::bridged_t::Ring;
+use crate::knob::{Knob, KnobValues, exponential, linear};
+use crate::parts::bridged_t::{BIAS_SECONDS, Ring};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
-use crate::parts::noise::{Burst, Noise};
+use crate::parts::noise::{Burst, Noise, recoloured};
 
 /// The furthest that a key may transpose a voice: the whole span of MIDI.
 const MOST_SEMITONES: f64 = 127.0;
@@ -35,6 +35,11 @@ pub(super) trait Circuit {
         None
     }
 
+    /// What the first `N` knobs read: hertz and seconds where a dial is marked, or else its position.
+    fn read<const N: usize>(knobs: &KnobValues) -> [f64; N] {
+        std::array::from_fn(|index| Self::KNOBS[index].reading(knobs[index]))
+    }
+
     fn struck(stroke: &Stroke) -> Self;
 
     /// The next samples, before the gain that velocity gives.
@@ -55,8 +60,10 @@ pub(super) trait Circuit {
 pub(crate) struct Stroke {
     pub knobs: KnobValues,
     pub velocity: f64,
-    /// The factor on every frequency.
+    /// The factor on every pitch, from the key and the channel's Pitch.
     pub transposition: f64,
+    /// The channel's part of it, which moves all noise too.
+    retuning: f64,
     pub seed: u64,
     pub rate_hz: f64,
 }
@@ -64,12 +71,14 @@ pub(crate) struct Stroke {
 impl Stroke {
     pub fn new(table: &[Knob], hit: &Hit, rate_hz: f64) -> Self {
         let or_zero = |value: f64| if value.is_nan() { 0.0 } else { value };
-        let semitones =
-            or_zero(hit.semitones + hit.pitch_semitones).clamp(-MOST_SEMITONES, MOST_SEMITONES);
+        let factor =
+            |semitones: f64| (semitones.clamp(-MOST_SEMITONES, MOST_SEMITONES) / 12.0).exp2();
+        let [key, pitch] = [hit.semitones, hit.pitch_semitones].map(or_zero);
         Self {
             knobs: clamped(table, hit.knobs),
             velocity: or_zero(hit.velocity).clamp(0.0, 1.0),
-            transposition: (semitones / 12.0).exp2(),
+            transposition: factor(or_zero(key + pitch)),
+            retuning: factor(pitch),
             seed: hit.seed,
             rate_hz,
         }
@@ -87,22 +96,45 @@ impl Stroke {
 
     /// The transposition of filters and of unpitched metal, which go only so far.
     pub fn colour(&self) -> f64 {
-        self.transposition.clamp(MOST_COLOUR.recip(), MOST_COLOUR)
+        as_colour(self.transposition)
+    }
+
+    /// The key's part of [`Self::colour`], for a voice whose noise follows the keys.
+    pub fn key_colour(&self) -> f64 {
+        as_colour(self.transposition / self.retuning)
+    }
+
+    /// The same stroke with every pitch multiplied.
+    pub fn tuned(&self, factor: f64) -> Self {
+        Self {
+            transposition: self.transposition * factor,
+            ..*self
+        }
     }
 
     /// A bridged-T network at this stroke's pitch, on its trigger.
     pub fn ring(&self, hz: f64, t60_seconds: f64, strike: f64, dip: f64) -> Ring {
         Ring {
             hz: hz * self.transposition,
+            hold_seconds: 0.0,
             t60_seconds,
             strike: strike * self.force(),
             pulse_seconds: exponential(self.velocity, TRIGGER_SECONDS),
             dip,
+            bias_seconds: BIAS_SECONDS,
             punch: 1.0,
         }
     }
 
+    /// Noise whose colour follows the channel's Pitch at a steady level.
     pub fn noise<const N: usize>(&self, filters: [Section; N]) -> Noise<N> {
+        let filters = recoloured(filters, as_colour(self.retuning));
+        Noise::new(self.seed, filters, self.rate_hz)
+    }
+
+    /// Noise whose filters move by `factor`, and with the key and Pitch, all at a steady level.
+    pub fn keyed_noise<const N: usize>(&self, filters: [Section; N], factor: f64) -> Noise<N> {
+        let filters = recoloured(filters, factor * self.colour());
         Noise::new(self.seed, filters, self.rate_hz)
     }
 
@@ -116,42 +148,14 @@ impl Stroke {
     }
 }
 
+fn as_colour(factor: f64) -> f64 {
+    factor.clamp(MOST_COLOUR.recip(), MOST_COLOUR)
+}
+
 pub(super) fn clamped(table: &[Knob], knobs: &KnobValues) -> KnobValues {
     let mut clamped = *knobs;
     for (index, knob) in table.iter().enumerate() {
         clamped[index] = knob.clamp(knobs[index]);
     }
     clamped
-}
-
-/// A knob that runs from 0 to 1, as on the machines' panels, and starts in the middle.
-pub(crate) const fn dial(
-    id: &'static str,
-    label: &'static str,
-    role: Role,
-    help: &'static str,
-) -> Knob {
-    Knob {
-        id,
-        label,
-        unit: Unit::None,
-        min: 0.0,
-        max: 1.0,
-        default: 0.5,
-        curve: Curve::Linear,
-        help,
-        role: Some(role),
-        group: Group::Voice,
-        beyond: None,
-    }
-}
-
-/// The value that is `position` of the way across a range, in equal steps.
-pub(super) fn linear(position: f64, [from, to]: [f64; 2]) -> f64 {
-    from + (to - from) * position
-}
-
-/// The value that is `position` of the way across a range, in equal ratios.
-pub(crate) fn exponential(position: f64, [from, to]: [f64; 2]) -> f64 {
-    from * (to / from).powf(position)
 }

@@ -2,29 +2,19 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential};
-use crate::knob::{Knob, KnobValues, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{around, decay, tune};
+use crate::knob::{Knob, KnobValues};
 use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
 use crate::parts::rails::Rails;
 
-const TUNE: Knob = dial(
-    "tune",
-    "Tune",
-    Role::Tune,
-    "The pitch, from 807 Hz to 7.3 kHz. The machine's 2,422 Hz is in the middle.",
-);
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The T60, from 21 to 189 ms. The machine's 63 ms is in the middle.",
-);
+const TUNE: Knob =
+    tune("The pitch. The machine's is in the middle.").in_hertz(around(2_422.0, 3.0));
+const DECAY: Knob = decay("The T60. The machine's is in the middle.").in_seconds([0.021, 0.189]);
 
-const PITCH_HZ: [f64; 2] = [2_422.0 / 3.0, 2_422.0 * 3.0];
-const T60_SECONDS: [f64; 2] = [0.021, 0.189];
 const STRIKE: f64 = 0.85;
 const TICK_LEVEL: f64 = 0.35;
 const TICK_T60_SECONDS: f64 = 0.003;
@@ -45,17 +35,13 @@ impl Circuit for Clave808 {
     const KNOBS: &[Knob] = &[TUNE, DECAY];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(exponential(knobs[0], PITCH_HZ))
+        let [hz] = Self::read(knobs);
+        Some(hz)
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tune, decay] = stroke.knobs.first();
-        let ring = stroke.ring(
-            exponential(tune, PITCH_HZ),
-            exponential(decay, T60_SECONDS),
-            STRIKE,
-            0.0,
-        );
+        let [hz, t60_seconds] = Self::read(&stroke.knobs);
+        let ring = stroke.ring(hz, t60_seconds, STRIKE, 0.0);
         let band = Section::between(TICK_BAND_HZ[0], TICK_BAND_HZ[1]);
         Self {
             resonator: BridgedT::struck(ring, stroke.rate_hz),

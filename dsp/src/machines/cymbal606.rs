@@ -2,27 +2,34 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use super::hat606::cymbal_squares;
-use crate::knob::{Knob, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{around, decay, dial, tone};
+use super::metals::{HOLD, TUNE, cymbal_squares, held};
+use crate::knob::{Knob, Role, exponential, linear};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
-use crate::parts::metal::{Band, Metal};
+use crate::parts::metal::{ATTACK_SECONDS, Band, Metal};
 
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The wash's T60, from a choked 300 ms to 3 s. The sizzle lasts 22 % as long.",
+const DECAY: Knob = decay("The wash's T60.").in_seconds([0.3, 3.0]);
+const TONE: Knob =
+    tone("Tunes the oscillators, slides both bands, and tilts the balance towards the sizzle.");
+const SIZZLE: Knob = dial(
+    "sizzle",
+    "Sizzle",
+    Role::Snap,
+    "How long the sizzle lasts, from 5 % of the wash's time to nearly all of it.",
 );
-const TONE: Knob = dial(
-    "tone",
-    "Tone",
-    Role::Tone,
-    "Tunes the oscillators, slides both bands, and tilts the balance towards the sizzle.",
+const FOCUS: Knob = dial(
+    "focus",
+    "Focus",
+    Role::Hardness,
+    "From two broad bands that merge into a wash to two narrow ones that ring.",
 );
 
-const T60_SECONDS: [f64; 2] = [0.3, 3.0];
+/// The factor on the Q of both bands across Focus.
+const SHARPENING: [f64; 2] = around(1.0, 4.0);
+/// A narrower band passes less. This power of that factor keeps the level about steady.
+const FOCUS_MAKE_UP: f64 = 0.4;
 /// The factor on both bands across the tone knob.
 const SLIDE: [f64; 2] = [0.75, 1.25];
 const WASH_HZ: f64 = 3_400.0;
@@ -34,7 +41,7 @@ const SIZZLE_HZ: f64 = 7_500.0;
 const SIZZLE_Q: f64 = 1.1;
 const SIZZLE_HIGH_PASS_HZ: f64 = 5_000.0;
 const SIZZLE_LEVEL: [f64; 2] = [0.34, 0.48];
-const SIZZLE_T60_SHARE: f64 = 0.22;
+const SIZZLE_T60_SHARE: [f64; 2] = around(0.22, 4.4);
 /// Turns half of the power at 7 kHz into hiss, and a seventh of it in the wash.
 const JITTER_SECONDS: f64 = 32e-6;
 
@@ -46,10 +53,14 @@ pub(super) struct Cymbal606 {
 
 impl Cymbal606 {
     pub(super) fn bands(stroke: &Stroke) -> [Band<6>; 2] {
-        let [decay, tone] = stroke.knobs.first();
+        let [t60_seconds, tone, semitones, hold, sizzle, focus] = Self::read(&stroke.knobs);
+        let stroke = &stroke.tuned((semitones / 12.0).exp2());
+        let sharpening = exponential(focus, SHARPENING);
+        let make_up = sharpening.powf(FOCUS_MAKE_UP);
         let filters = |hz: f64, q: f64, high_pass_hz: f64| {
             [
-                Section::band_pass(hz * linear(tone, SLIDE) * stroke.colour(), q),
+                Section::band_pass(hz * linear(tone, SLIDE) * stroke.colour(), q * sharpening)
+                    .louder(make_up),
                 Section::high_pass(high_pass_hz * stroke.colour()),
             ]
         };
@@ -57,13 +68,16 @@ impl Cymbal606 {
             squares: cymbal_squares(stroke, tone, JITTER_SECONDS),
             filters: filters(WASH_HZ, WASH_Q, WASH_HIGH_PASS_HZ),
             level: linear(tone, WASH_LEVEL) * stroke.force(),
-            t60_seconds: exponential(decay, T60_SECONDS),
+            attack_seconds: ATTACK_SECONDS,
+            t60_seconds,
+            shut_seconds: f64::INFINITY,
             spike: 0.0,
         };
+        let wash = held(hold, wash);
         let sizzle = Band {
             filters: filters(SIZZLE_HZ, SIZZLE_Q, SIZZLE_HIGH_PASS_HZ),
             level: linear(tone, SIZZLE_LEVEL) * stroke.force() * stroke.brightness(),
-            t60_seconds: wash.t60_seconds * SIZZLE_T60_SHARE,
+            t60_seconds: wash.t60_seconds * exponential(sizzle, SIZZLE_T60_SHARE),
             ..wash
         };
         [wash, sizzle]
@@ -73,7 +87,7 @@ impl Cymbal606 {
 impl Circuit for Cymbal606 {
     const ID: &str = "cymbal606";
     const SUMMARY: &str = "TR-606 cymbal, from crash to ride: a wash and a sizzle";
-    const KNOBS: &[Knob] = &[DECAY, TONE];
+    const KNOBS: &[Knob] = &[DECAY, TONE, TUNE, HOLD, SIZZLE, FOCUS];
 
     fn struck(stroke: &Stroke) -> Self {
         let [wash, sizzle] = Self::bands(stroke);

@@ -2,41 +2,38 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{amount, around, click_tone, decay, dial, hold, sweep, sweep_time, tune};
 use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::BridgedT;
+use crate::parts::bridged_t::{BIAS_SECONDS, BridgedT, Ring};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
-use crate::parts::noise::Burst;
+use crate::parts::noise::{Burst, recoloured};
 use crate::parts::rails::Rails;
 
-const TUNE: Knob = dial(
-    "tune",
-    "Tune",
-    Role::Tune,
-    "The settled pitch, from 40 to 90 Hz. The machine's 60 Hz is in the middle.",
-);
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The T60, from 104 to 650 ms. The machine's 260 ms is in the middle.",
-);
+const TUNE: Knob =
+    tune("The settled pitch. The machine's is in the middle.").in_hertz([40.0, 90.0]);
+const DECAY: Knob = decay("The T60. The machine's is in the middle.").in_seconds([0.104, 0.65]);
 const KNOCK: Knob = dial(
     "knock",
     "Knock",
     Role::Attack,
     "The level of the upper resonator, and of the trigger's tick.",
 );
+const SWEEP: Knob = sweep(
+    "How sharp it starts: a steady pitch at 0, the machine's dip in the middle, and two octaves at 1.",
+);
+const SWEEP_TIME: Knob = sweep_time(around(BIAS_SECONDS, 9.0));
+const HOLD: Knob = hold(1.0);
+const CLICK_TONE: Knob = click_tone(2_000.0, 5.0);
 
-const PITCH_HZ: [f64; 2] = [40.0, 90.0];
-const T60_SECONDS: [f64; 2] = [0.104, 0.65];
 /// The upper resonator is at 130 Hz when the lower is at 60.
 const KNOCK_RATIO: f64 = 130.0 / 60.0;
 const KNOCK_T60_SHARE: f64 = 0.4;
 const BOOM_STRIKE: f64 = 0.65;
 const KNOCK_STRIKE: f64 = 0.9;
 const DIP: f64 = 0.1;
+const DEEPEST_DIP: f64 = 4.5;
 const TICK_LEVEL: f64 = 0.8;
 const TICK_T60_SECONDS: f64 = 0.004;
 const TICK_BAND_HZ: [f64; 2] = [1_000.0, 4_000.0];
@@ -53,34 +50,40 @@ pub(super) struct Kick606 {
 impl Circuit for Kick606 {
     const ID: &str = "kick606";
     const SUMMARY: &str = "TR-606 bass drum: a short boom with a knock above it";
-    const KNOBS: &[Knob] = &[TUNE, DECAY, KNOCK];
+    const KNOBS: &[Knob] = &[TUNE, DECAY, KNOCK, SWEEP, SWEEP_TIME, HOLD, CLICK_TONE];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(exponential(knobs[0], PITCH_HZ))
+        let [hz] = Self::read(knobs);
+        Some(hz)
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tune, decay, knock] = stroke.knobs.first();
-        let boom = stroke.ring(
-            exponential(tune, PITCH_HZ),
-            exponential(decay, T60_SECONDS),
-            BOOM_STRIKE,
-            DIP,
-        );
+        let [
+            hz,
+            t60_seconds,
+            knock,
+            sweep,
+            bias_seconds,
+            hold_seconds,
+            click_hz,
+        ] = Self::read(&stroke.knobs);
+        let boom = Ring {
+            bias_seconds,
+            hold_seconds,
+            ..stroke.ring(hz, t60_seconds, BOOM_STRIKE, DIP)
+        };
+        let boom = boom.with_dip(amount(sweep, [DIP, DEEPEST_DIP]));
         let upper = boom.overtone(
             KNOCK_RATIO,
             KNOCK_T60_SHARE,
             KNOCK_STRIKE / BOOM_STRIKE * knock * stroke.brightness(),
         );
         let band = Section::between(TICK_BAND_HZ[0], TICK_BAND_HZ[1]);
+        let band = recoloured([band], CLICK_TONE.over_noon(click_hz));
         Self {
             boom: BridgedT::struck(boom, stroke.rate_hz),
             knock: BridgedT::struck(upper, stroke.rate_hz),
-            tick: stroke.burst(
-                [band],
-                TICK_LEVEL * knock * stroke.velocity,
-                TICK_T60_SECONDS,
-            ),
+            tick: stroke.burst(band, TICK_LEVEL * knock * stroke.velocity, TICK_T60_SECONDS),
             rails: Rails::new(SATURATION),
         }
     }

@@ -2,47 +2,44 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use crate::knob::{Knob, KnobValues, Role};
-use crate::parts::bridged_t::{BridgedT, Ring};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{amount, around, click_tone, decay, dial, hold, sweep, sweep_time, tune};
+use crate::knob::{Knob, KnobValues, Role, Taper, Unit, exponential, linear};
+use crate::parts::bridged_t::{BIAS_SECONDS, BridgedT, Ring};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
-use crate::parts::noise::Burst;
+use crate::parts::noise::{Burst, recoloured};
 use crate::parts::rails::Rails;
 
-const TUNE: Knob = dial(
-    "tune",
-    "Tune",
-    Role::Tune,
-    "The settled pitch, from 30 to 90 Hz.",
+const TUNE: Knob = tune("The settled pitch.").marked(Unit::Hertz, Taper::Linear, [30.0, 90.0]);
+const DECAY: Knob = decay("The ring's T60, with Sustain at 0.").in_seconds([0.08, 1.2]);
+const DRIVE: Knob = dial(
+    "drive",
+    "Drive",
+    Role::Drive,
+    "Strikes harder, for a deeper pitch dip, and saturates the output.",
+)
+.starting_at(0.25);
+const SUSTAIN: Knob = dial(
+    "sustain",
+    "Sustain",
+    Role::Sustain,
+    "Stretches the ring from what Decay gives to a T60 of 3.7 s, for bass lines.",
+)
+.starting_at(0.0);
+const SWEEP: Knob = sweep(
+    "How sharp it starts: a steady pitch at 0, the machine's dip in the middle, and two octaves at 1.",
 );
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The ring's T60, from 80 ms to 1.2 s.",
+const SWEEP_TIME: Knob = sweep_time(around(BIAS_SECONDS, 9.0));
+const HOLD: Knob = hold(4.0);
+const CLICK: Knob = dial(
+    "click",
+    "Click",
+    Role::Attack,
+    "The level of the noise at the attack.",
 );
-const DRIVE: Knob = Knob {
-    default: 0.25,
-    ..dial(
-        "drive",
-        "Drive",
-        Role::Drive,
-        "Strikes harder, for a deeper pitch dip, and saturates the output.",
-    )
-};
-const SUSTAIN: Knob = Knob {
-    default: 0.0,
-    ..dial(
-        "sustain",
-        "Sustain",
-        Role::Sustain,
-        "Stretches the ring from what Decay gives to a T60 of 3.7 s, for bass lines.",
-    )
-};
+const CLICK_TONE: Knob = click_tone(1_565.0, 5.0);
 
-const PITCH_HZ: [f64; 2] = [30.0, 90.0];
-const T60_SECONDS: [f64; 2] = [0.08, 1.2];
 /// A real machine with its decay knob fully up.
 const SUSTAINED_T60_SECONDS: f64 = 3.7;
 /// The ring's amplitude across the drive knob, which makes the dip grow 1.7 times.
@@ -50,9 +47,11 @@ const STRIKE: [f64; 2] = [0.58, 1.0];
 const SATURATION: [f64; 2] = [1.0, 7.0];
 /// With the softest drive this gives a real machine's 57 Hz at 30 ms, on the way to 50.
 const DIP: f64 = 0.45;
+const DEEPEST_DIP: f64 = 4.5;
 /// A real machine's first half cycle is three times as high. A soft hit's is less so.
 const PUNCH: [f64; 2] = [1.7, 3.0];
-const CLICK_LEVEL: f64 = 0.5;
+/// The machine's own, and the most.
+const CLICK_LEVEL: [f64; 2] = [0.5, 5.0];
 const CLICK_T60_SECONDS: f64 = 0.002;
 const CLICK_BAND_HZ: [f64; 2] = [700.0, 3_500.0];
 
@@ -66,28 +65,47 @@ pub(super) struct Kick808 {
 impl Circuit for Kick808 {
     const ID: &str = "kick808";
     const SUMMARY: &str = "TR-808 bass drum: a resonator that starts sharp and booms";
-    const KNOBS: &[Knob] = &[TUNE, DECAY, DRIVE, SUSTAIN];
+    const KNOBS: &[Knob] = &[
+        TUNE, DECAY, DRIVE, SUSTAIN, SWEEP, SWEEP_TIME, HOLD, CLICK, CLICK_TONE,
+    ];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(linear(knobs[0], PITCH_HZ))
+        let [hz] = Self::read(knobs);
+        Some(hz)
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tune, decay, drive, sustain] = stroke.knobs.first();
-        let t60_seconds = exponential(decay, T60_SECONDS);
+        let [
+            hz,
+            t60_seconds,
+            drive,
+            sustain,
+            sweep,
+            bias_seconds,
+            hold_seconds,
+            click,
+            click_hz,
+        ] = Self::read(&stroke.knobs);
         let ring = Ring {
             punch: linear(stroke.velocity, PUNCH),
+            bias_seconds,
+            hold_seconds,
             ..stroke.ring(
-                linear(tune, PITCH_HZ),
+                hz,
                 exponential(sustain, [t60_seconds, SUSTAINED_T60_SECONDS]),
                 linear(drive, STRIKE),
                 DIP,
             )
         };
         let band = Section::between(CLICK_BAND_HZ[0], CLICK_BAND_HZ[1] * stroke.brightness());
+        let band = recoloured([band], CLICK_TONE.over_noon(click_hz));
+        let click_level = amount(click, CLICK_LEVEL) * stroke.velocity;
         Self {
-            resonator: BridgedT::struck(ring, stroke.rate_hz),
-            click: stroke.burst([band], CLICK_LEVEL * stroke.velocity, CLICK_T60_SECONDS),
+            resonator: BridgedT::struck(
+                ring.with_dip(amount(sweep, [DIP, DEEPEST_DIP])),
+                stroke.rate_hz,
+            ),
+            click: stroke.burst(band, click_level, CLICK_T60_SECONDS),
             rails: Rails::new(linear(drive, SATURATION)),
         }
     }

@@ -2,31 +2,21 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential};
-use crate::knob::{Knob, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{around, decay, tone};
+use crate::knob::Knob;
 use crate::parts::chunk::Chunk;
 use crate::parts::envelope::{Clock, smooth_step};
 use crate::parts::filter::Section;
 use crate::parts::noise::Noise;
 use crate::parts::rails::Rails;
 
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The length of the shake, from 10 to 93 ms. The machine's 31 ms is in the middle.",
-);
-const TONE: Knob = dial(
-    "tone",
-    "Tone",
-    Role::Tone,
-    "Slides the noise's band from 6.7 to 15 kHz.",
-);
+const DECAY: Knob = decay("The length of the shake. The machine's is in the middle.")
+    .in_seconds(around(0.031, 3.0));
+const TONE: Knob = tone("The centre of the noise's band.").in_hertz([6_700.0, 15_000.0]);
 
-const LENGTH_SECONDS: [f64; 2] = [0.031 / 3.0, 0.031 * 3.0];
 /// A real machine's shake peaks at 19 of its 31 ms.
 const SWELL_SHARE: f32 = 19.0 / 31.0;
-const BAND_HZ: [f64; 2] = [6_700.0, 15_000.0];
 const BAND_Q: f64 = 0.9;
 /// The high-pass, beside the band's centre.
 const HIGH_PASS_SHARE: f64 = 0.4;
@@ -48,15 +38,15 @@ impl Circuit for Maracas808 {
     const KNOBS: &[Knob] = &[DECAY, TONE];
 
     fn struck(stroke: &Stroke) -> Self {
-        let [decay, tone] = stroke.knobs.first();
-        let band_hz = exponential(tone, BAND_HZ) * stroke.colour() * stroke.brightness().sqrt();
+        let [length_seconds, band_hz] = Self::read(&stroke.knobs);
+        let band_hz = band_hz * stroke.key_colour() * stroke.brightness().sqrt();
         Self {
             noise: stroke.noise([
                 Section::band_pass(band_hz, BAND_Q),
                 Section::high_pass(band_hz * HIGH_PASS_SHARE),
             ]),
             clock: Clock::new(stroke.rate_hz),
-            length_seconds: exponential(decay, LENGTH_SECONDS) as f32,
+            length_seconds: length_seconds as f32,
             gain: (LEVEL * stroke.force()) as f32,
             rails: Rails::new(SATURATION),
         }

@@ -6,11 +6,53 @@ use std::f64::consts::PI;
 
 use arrayvec::ArrayVec;
 
-use super::circuit::{Circuit, clamped, exponential, linear};
-use super::mesh::Mesh;
-use crate::knob::KnobValues;
+use super::circuit::clamped;
+use super::dial::dial;
+use crate::knob::{Curve, Knob, KnobValues, Role, Unit, exponential, linear};
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::mode_bank::MOST_MODES;
+
+pub(super) const KNOBS: &[Knob] = &[FREQ, TENSION, DAMPING, SIZE, STRIKE, MIC];
+
+const FREQ: Knob = Knob {
+    unit: Unit::Hertz,
+    min: 20.0,
+    max: 2_000.0,
+    default: 110.0,
+    curve: Curve::Exponential,
+    ..dial(
+        "freq",
+        "Freq",
+        Role::Tune,
+        "The settled fundamental. On a key range, the pitch of the root note.",
+    )
+};
+const TENSION: Knob = dial(
+    "tension",
+    "Tension",
+    Role::Tone,
+    "From a dark, loose head that starts sharp to a bright, tight one that holds its pitch.",
+);
+const DAMPING: Knob =
+    dial("damping", "Damping", Role::Damp, "The fundamental's T60.").in_seconds([4.0, 0.06]);
+const SIZE: Knob = dial(
+    "size",
+    "Size",
+    Role::Size,
+    "The grid, from 6 to 16 junctions across. A larger one has more modes at the same pitch.",
+);
+const STRIKE: Knob = dial(
+    "strike",
+    "Strike",
+    Role::HitRadius,
+    "Where the mallet lands, from the centre, for the fundamental, to the rim, for overtones.",
+);
+const MIC: Knob = dial(
+    "mic",
+    "Mic",
+    Role::MicRadius,
+    "Where the head is heard, from the centre, which is round, to the rim, which is thin.",
+);
 
 /// Junctions along the short side of the grid, across the size knob.
 const SHORT_SIDE: [f64; 2] = [6.0, 16.0];
@@ -21,7 +63,6 @@ const LONGEST_SIDE: usize = 20;
 /// The highest mode that is kept, in fundamentals per junction of the short side. Above it the
 /// mallet, which covers three junctions, cancels itself.
 const HIGHEST_RATIO_PER_JUNCTION: f64 = 0.72;
-const T60_SECONDS: [f64; 2] = [4.0, 0.06];
 /// What the rim takes from a mode in one period of the fundamental, in nepers, from a loose head
 /// to a tight one. It grows with the square of the frequency, as a one-pole low-pass's loss does.
 const RIM_LOSS: [f64; 2] = [0.03, 0.001_2];
@@ -83,7 +124,7 @@ pub struct Membrane {
 impl Membrane {
     /// The membrane at the knobs' own pitch. This does not allocate.
     pub fn new(knobs: &KnobValues) -> Self {
-        Self::transposed(&clamped(Mesh::KNOBS, knobs), 1.0)
+        Self::transposed(&clamped(KNOBS, knobs), 1.0)
     }
 
     /// Its modes, from the fundamental up.
@@ -108,7 +149,7 @@ impl Membrane {
         let (across, along) = (taken(short), taken(long));
         let wavenumber_squared =
             |p: u8, q: u8| (f64::from(p) / short).powi(2) + (f64::from(q) / long).powi(2);
-        let head_loss = TIME_CONSTANTS_PER_T60 / exponential(damping, T60_SECONDS);
+        let head_loss = TIME_CONSTANTS_PER_T60 / DAMPING.reading(damping);
         let rim_loss = exponential(tension, RIM_LOSS) * fundamental_hz;
         let grid = (1..=short as u8).flat_map(|p| (1..=long as u8).map(move |q| (p, q)));
         let modes = grid.filter_map(|(p, q)| {

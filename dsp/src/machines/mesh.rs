@@ -6,9 +6,9 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use super::membrane::{Membrane, Mode};
-use crate::knob::{Curve, Knob, KnobValues, Role, Unit};
+use super::circuit::{Circuit, Stroke};
+use super::membrane::{self, Membrane, Mode};
+use crate::knob::{Knob, KnobValues, exponential, linear};
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::filter::Section;
@@ -17,50 +17,6 @@ use crate::parts::noise::Burst;
 use crate::parts::pulse::Pulse;
 use crate::parts::rails::Rails;
 use crate::parts::upsampler::{self, Upsampler};
-
-const FREQ: Knob = Knob {
-    unit: Unit::Hertz,
-    min: 20.0,
-    max: 2_000.0,
-    default: 110.0,
-    curve: Curve::Exponential,
-    ..dial(
-        "freq",
-        "Freq",
-        Role::Tune,
-        "The settled fundamental. On a key range, the pitch of the root note.",
-    )
-};
-const TENSION: Knob = dial(
-    "tension",
-    "Tension",
-    Role::Tone,
-    "From a dark, loose head that starts sharp to a bright, tight one that holds its pitch.",
-);
-const DAMPING: Knob = dial(
-    "damping",
-    "Damping",
-    Role::Damp,
-    "The fundamental's T60, from 4 s to 60 ms.",
-);
-const SIZE: Knob = dial(
-    "size",
-    "Size",
-    Role::Size,
-    "The grid, from 6 to 16 junctions across. A larger one has more modes at the same pitch.",
-);
-const STRIKE: Knob = dial(
-    "strike",
-    "Strike",
-    Role::HitRadius,
-    "Where the mallet lands, from the centre, for the fundamental, to the rim, for overtones.",
-);
-const MIC: Knob = dial(
-    "mic",
-    "Mic",
-    Role::MicRadius,
-    "Where the head is heard, from the centre, which is round, to the rim, which is thin.",
-);
 
 /// The clock gives the highest mode at least four ticks a cycle, where it can.
 const TOP_CYCLES_PER_TICK: f64 = 0.25;
@@ -102,7 +58,7 @@ pub(super) struct Mesh {
 impl Circuit for Mesh {
     const ID: &str = "mesh";
     const SUMMARY: &str = "A pitched membrane, from tom and tabla to timpani and gong";
-    const KNOBS: &[Knob] = &[FREQ, TENSION, DAMPING, SIZE, STRIKE, MIC];
+    const KNOBS: &[Knob] = membrane::KNOBS;
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
         Some(knobs[0])

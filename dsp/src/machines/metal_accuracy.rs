@@ -9,7 +9,7 @@ use super::hat606::Hat606;
 use super::{Machine, MachineVoice};
 use crate::hit::Hit;
 use crate::knob::KnobValues;
-use crate::parts::metal::{ATTACK_SECONDS, Band, SPIKE_SECONDS};
+use crate::parts::metal::{Band, SPIKE_SECONDS};
 
 const OVERSAMPLING: usize = 64;
 const SECONDS: f64 = 0.25;
@@ -29,7 +29,14 @@ fn simulate<const N: usize>(bands: &[Band<N>], rate_hz: f64) -> Vec<f32> {
         for step in -((WARM_UP_SECONDS * rate_hz) as i64)..output.len() as i64 {
             let (end, mut sum) = (step as f64 + 0.5, 0.0);
             for (oscillator, next) in next.iter_mut().enumerate() {
-                let before = |index: i64| if index % 2 == 0 { -1.0 } else { 1.0 };
+                let amplitude = f64::from(squares[oscillator].amplitude);
+                let before = |index: i64| {
+                    if index % 2 == 0 {
+                        -amplitude
+                    } else {
+                        amplitude
+                    }
+                };
                 sum += before(next.0);
                 while next.1 < end {
                     sum -= 2.0 * before(next.0) * (end - next.1).min(1.0);
@@ -43,7 +50,7 @@ fn simulate<const N: usize>(bands: &[Band<N>], rate_hz: f64) -> Vec<f32> {
                 let t = step as f64 / rate_hz;
                 let gain = band.level
                     * 1e-3_f64.powf(t / band.t60_seconds)
-                    * (1.0 - (-t / ATTACK_SECONDS).exp())
+                    * (1.0 - (-t / band.attack_seconds).exp())
                     * (1.0 + band.spike * (-t / SPIKE_SECONDS).exp());
                 output[index] += (filtered * gain) as f32;
             }
@@ -93,7 +100,7 @@ fn assert_accuracy<const N: usize>(
         (44.1e3, 0.3, 0.0),
         (96e3, 0.1, 0.8),
     ] {
-        let mut knobs = KnobValues::default();
+        let mut knobs = KnobValues::defaults(machine.knobs());
         (knobs[0], knobs[1]) = (decay, tone);
         let hit = Hit {
             seed: 7,

@@ -1,10 +1,12 @@
 //! The drum-machine circuits and the pitched membrane.
 
 pub(crate) mod circuit;
+mod clap808;
 mod clap909;
 mod clave808;
 mod cowbell808;
 mod cymbal606;
+pub(crate) mod dial;
 mod hat606;
 mod kick606;
 mod kick808;
@@ -12,9 +14,11 @@ mod kick909;
 mod maracas808;
 pub mod membrane;
 mod mesh;
+mod metals;
 mod rim808;
 mod snare808;
 mod snare909;
+mod synth;
 mod tom808;
 mod tom909;
 mod voice;
@@ -105,6 +109,7 @@ machines![
     tom808::Tom808,
     tom909::Tom909,
     clap909::Clap909,
+    clap808::Clap808,
     rim808::Rim808,
     clave808::Clave808,
     maracas808::Maracas808,
@@ -112,4 +117,5 @@ machines![
     hat606::Hat606,
     cymbal606::Cymbal606,
     mesh::Mesh,
+    synth::Synth,
 ];

@@ -2,27 +2,30 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, linear};
-use crate::knob::{Knob, KnobValues, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{around, decay, dial, tone, tune};
+use crate::knob::{Knob, KnobValues, Role, linear};
 use crate::parts::bridged_t::BridgedT;
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
 use crate::parts::rails::Rails;
 
-const TONE: Knob = dial(
-    "tone",
-    "Tone",
-    Role::Tone,
-    "Tunes the shell from 155 to 260 Hz, and raises the noise's high-pass from 800 Hz to 2 kHz.",
+const TONE: Knob = tone(
+    "Pulls the shell a quarter either way from Tune's pitch, and raises the noise's high-pass from 800 Hz to 2 kHz.",
 );
 const SNAPPY: Knob = dial(
     "snappy",
     "Snappy",
     Role::Snap,
-    "From the bare shell to mostly noise, whose T60 grows from 180 to 330 ms.",
+    "From the bare shell to mostly noise, which also grows longer.",
 );
+const TUNE: Knob =
+    tune("The settled pitch of the shell, with Tone in the middle.").in_hertz(around(207.5, 2.5));
+const DECAY: Knob = decay("The noise's T60, with Snappy in the middle. The shell's goes with it.")
+    .in_seconds(around(0.255, 5.0));
 
+/// These and the times below are with Tune and Decay in the middle.
 const PITCH_HZ: [f64; 2] = [155.0, 260.0];
 const LOWER_T60_SECONDS: f64 = 0.2;
 const UPPER_T60_SECONDS: f64 = 0.13;
@@ -54,15 +57,20 @@ pub(super) struct Snare808 {
 impl Circuit for Snare808 {
     const ID: &str = "snare808";
     const SUMMARY: &str = "TR-808 snare: two shell resonators and snappy noise";
-    const KNOBS: &[Knob] = &[TONE, SNAPPY];
+    const KNOBS: &[Knob] = &[TONE, SNAPPY, TUNE, DECAY];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(linear(knobs[0], PITCH_HZ))
+        let [tone, _, hz] = Self::read(knobs);
+        Some(linear(tone, PITCH_HZ) * TUNE.over_noon(hz))
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tone, snappy] = stroke.knobs.first();
-        let lower = stroke.ring(linear(tone, PITCH_HZ), LOWER_T60_SECONDS, LOWER_STRIKE, DIP);
+        let [tone, snappy, hz, t60_seconds] = Self::read(&stroke.knobs);
+        let (hz, stretch) = (
+            linear(tone, PITCH_HZ) * TUNE.over_noon(hz),
+            DECAY.over_noon(t60_seconds),
+        );
+        let lower = stroke.ring(hz, LOWER_T60_SECONDS * stretch, LOWER_STRIKE, DIP);
         let upper = lower.overtone(
             UPPER_RATIO,
             UPPER_T60_SECONDS / LOWER_T60_SECONDS,
@@ -77,7 +85,11 @@ impl Circuit for Snare808 {
             lower: BridgedT::struck(lower, stroke.rate_hz),
             upper: BridgedT::struck(upper, stroke.rate_hz),
             shell_gain: linear(snappy, SHELL_GAIN) as f32,
-            wires: stroke.burst(filters, noise_level, linear(snappy, NOISE_T60_SECONDS)),
+            wires: stroke.burst(
+                filters,
+                noise_level,
+                linear(snappy, NOISE_T60_SECONDS) * stretch,
+            ),
             rails: Rails::new(SATURATION),
         }
     }

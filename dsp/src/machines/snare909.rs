@@ -2,29 +2,32 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use crate::knob::{Knob, KnobValues, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{around, dial, tune};
+use crate::knob::{Knob, KnobValues, Role, linear};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
 use crate::parts::oscillator::{Oscillator, Sweep, Wave};
 use crate::parts::rails::Rails;
 
-const TUNE: Knob = dial(
-    "tune",
-    "Tune",
-    Role::Tune,
-    "The settled pitch of the shell, from 131 to 235 Hz.",
-);
+const TUNE: Knob = tune("The settled pitch of the shell.").in_hertz([131.0, 235.0]);
 const TONE: Knob = dial(
     "tone",
     "Tone",
     Role::Decay,
-    "The length of the noise, as on the machine: a T60 from 150 to 620 ms.",
-);
+    "The length of the noise, as on the machine: its T60, with Decay in the middle.",
+)
+.in_seconds([0.15, 0.62]);
 const SNAPPY: Knob = dial("snappy", "Snappy", Role::Snap, "The level of the noise.");
+const DECAY: Knob = dial(
+    "decay",
+    "Decay",
+    Role::Sustain,
+    "Stretches shell and noise together: the noise's T60, with Tone in the middle.",
+)
+.in_seconds(around(0.305, 5.0));
 
-const PITCH_HZ: [f64; 2] = [131.0, 235.0];
 const SHELL_LEVEL: f64 = 0.38;
 const SHELL_T60_SECONDS: f64 = 0.15;
 /// The second oscillator, as recordings show it: 1.43 times as high, and 10 dB down.
@@ -35,7 +38,6 @@ const BEND: [f64; 2] = [1.25, 1.7];
 /// A third of the 20 ms that the bend lasts.
 const BEND_SECONDS: f64 = 0.006_7;
 const NOISE_LEVEL: f64 = 1.1;
-const NOISE_T60_SECONDS: [f64; 2] = [0.15, 0.62];
 const NOISE_HIGH_PASS_HZ: f64 = 900.0;
 const NOISE_LOW_PASS_HZ: f64 = 9_000.0;
 const SATURATION: f64 = 2.0;
@@ -51,20 +53,24 @@ pub(super) struct Snare909 {
 impl Circuit for Snare909 {
     const ID: &str = "snare909";
     const SUMMARY: &str = "TR-909 snare: two bent oscillators under bright noise";
-    const KNOBS: &[Knob] = &[TUNE, TONE, SNAPPY];
+    const KNOBS: &[Knob] = &[TUNE, TONE, SNAPPY, DECAY];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(exponential(knobs[0], PITCH_HZ))
+        let [hz] = Self::read(knobs);
+        Some(hz)
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tune, tone, snappy] = stroke.knobs.first();
+        let [hz, noise_t60_seconds, snappy, t60_seconds] = Self::read(&stroke.knobs);
+        let stretch = DECAY.over_noon(t60_seconds);
         let lower = Sweep {
-            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
+            hz: hz * stroke.transposition,
             start: linear(stroke.velocity, BEND),
             fall_seconds: BEND_SECONDS,
+            lead_cycles: 0.0,
             level: SHELL_LEVEL * stroke.force(),
-            t60_seconds: SHELL_T60_SECONDS,
+            hold_seconds: 0.0,
+            t60_seconds: SHELL_T60_SECONDS * stretch,
             wave: Wave::RoundedTriangle,
         };
         let upper = lower.partial(UPPER_RATIO, UPPER_LEVEL);
@@ -76,7 +82,7 @@ impl Circuit for Snare909 {
         Self {
             lower: Oscillator::struck(lower, stroke.rate_hz),
             upper: Oscillator::struck(upper, stroke.rate_hz),
-            wires: stroke.burst(filters, noise_level, exponential(tone, NOISE_T60_SECONDS)),
+            wires: stroke.burst(filters, noise_level, noise_t60_seconds * stretch),
             rails: Rails::new(SATURATION),
         }
     }

@@ -2,26 +2,18 @@
 
 use fearless_simd::Simd;
 
-use super::circuit::{Circuit, Stroke, dial, exponential, linear};
-use crate::knob::{Knob, KnobValues, Role};
+use super::circuit::{Circuit, Stroke};
+use super::dial::{decay, dial, tune};
+use crate::knob::{Knob, KnobValues, Role, linear};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
 use crate::parts::oscillator::{Oscillator, Sweep, Wave};
 use crate::parts::rails::Rails;
 
-const TUNE: Knob = dial(
-    "tune",
-    "Tune",
-    Role::Tune,
-    "The settled pitch, from 61 to 177 Hz: the span of the machine's three toms.",
-);
-const DECAY: Knob = dial(
-    "decay",
-    "Decay",
-    Role::Decay,
-    "The T60, from 320 to 890 ms.",
-);
+const TUNE: Knob =
+    tune("The settled pitch, over the span of the machine's three toms.").in_hertz([61.0, 177.0]);
+const DECAY: Knob = decay("The T60.").in_seconds([0.32, 0.89]);
 const NOISE: Knob = dial(
     "noise",
     "Noise",
@@ -29,8 +21,6 @@ const NOISE: Knob = dial(
     "The level of the rasp at the attack.",
 );
 
-const PITCH_HZ: [f64; 2] = [61.0, 177.0];
-const T60_SECONDS: [f64; 2] = [0.32, 0.89];
 const LEVEL: f64 = 0.62;
 /// The other two oscillators, as recordings show them: 6 and 16 dB down.
 const LOWER_RATIO: f64 = 0.65;
@@ -58,17 +48,20 @@ impl Circuit for Tom909 {
     const KNOBS: &[Knob] = &[TUNE, DECAY, NOISE];
 
     fn pitch_hz(knobs: &KnobValues) -> Option<f64> {
-        Some(exponential(knobs[0], PITCH_HZ))
+        let [hz] = Self::read(knobs);
+        Some(hz)
     }
 
     fn struck(stroke: &Stroke) -> Self {
-        let [tune, decay, noise] = stroke.knobs.first();
+        let [hz, t60_seconds, noise] = Self::read(&stroke.knobs);
         let main = Sweep {
-            hz: exponential(tune, PITCH_HZ) * stroke.transposition,
+            hz: hz * stroke.transposition,
             start: linear(stroke.velocity, BEND),
             fall_seconds: BEND_SECONDS,
+            lead_cycles: 0.0,
             level: LEVEL * stroke.force(),
-            t60_seconds: exponential(decay, T60_SECONDS),
+            hold_seconds: 0.0,
+            t60_seconds,
             wave: Wave::Sine,
         };
         let sweeps = [

@@ -48,11 +48,17 @@ impl Decay {
         chunk
     }
 
-    /// A chunk that is silent for its first `wait` samples, from 1 to all of them.
+    /// A chunk that stays at the present level for its first `wait` samples, up to all of them.
+    #[inline(always)]
     fn next_after(&mut self, wait: usize) -> Chunk {
-        let mut chunk = Chunk::SILENCE;
-        chunk.0[wait..].copy_from_slice(&self.shape.0[..CHUNK - wait]);
-        chunk = chunk * self.level;
+        if wait == 0 {
+            return self.next();
+        }
+        let mut shape = Chunk([1.0; CHUNK]);
+        if wait < CHUNK {
+            shape.0[wait..].copy_from_slice(&self.shape.0[..CHUNK - wait]);
+        }
+        let chunk = shape * self.level;
         self.level = flush(self.level * self.shape.0[CHUNK - wait]);
         chunk
     }
@@ -64,8 +70,8 @@ pub struct Envelope {
     fall: Decay,
     /// The part of the fall that is still shut.
     shut: Decay,
-    /// Samples until it starts to open.
-    wait: usize,
+    samples_until_open: usize,
+    samples_until_fall: usize,
 }
 
 impl Envelope {
@@ -74,16 +80,21 @@ impl Envelope {
         Self {
             fall: Decay::new(level, t60_seconds, rate_hz),
             shut: Decay::with_time_constant(1.0, attack_seconds, rate_hz),
-            wait: 0,
+            samples_until_open: 0,
+            samples_until_fall: 0,
         }
     }
 
     /// The same envelope, starting later.
-    pub fn after(self, seconds: f64, rate_hz: f64) -> Self {
-        Self {
-            wait: (seconds * rate_hz).round() as usize,
-            ..self
-        }
+    pub fn after(mut self, seconds: f64, rate_hz: f64) -> Self {
+        self.samples_until_open += (seconds * rate_hz).round() as usize;
+        self.held(seconds, rate_hz)
+    }
+
+    /// The same envelope, falling later.
+    pub fn held(mut self, seconds: f64, rate_hz: f64) -> Self {
+        self.samples_until_fall += (seconds * rate_hz).round() as usize;
+        self
     }
 
     /// No later gain is above this.
@@ -93,18 +104,53 @@ impl Envelope {
 
     #[inline(always)]
     pub fn next(&mut self) -> Chunk {
+        let fall = (self.fall).next_after(count_down(&mut self.samples_until_fall));
         if self.shut.level() == 0.0 {
-            return self.fall.next();
+            return fall;
         }
-        let wait = self.wait.min(CHUNK);
-        self.wait -= wait;
-        if wait == 0 {
-            let fall = self.fall.next();
-            fall - fall * self.shut.next()
-        } else {
-            let fall = self.fall.next_after(wait);
-            fall - fall * self.shut.next_after(wait)
+        fall - fall * (self.shut).next_after(count_down(&mut self.samples_until_open))
+    }
+}
+
+/// Takes up to a chunk from a count of samples, and returns what it took.
+#[inline(always)]
+fn count_down(samples: &mut usize) -> usize {
+    let taken = CHUNK.min(*samples);
+    *samples -= taken;
+    taken
+}
+
+/// An amplifier that stays wide open, and then shuts for good.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    clock: Clock,
+    shut_seconds: f32,
+    closing_seconds: f32,
+}
+
+impl Gate {
+    /// It closes over the last `closing_share` of the time until it is shut, which may be infinite.
+    pub fn new(shut_seconds: f64, closing_share: f64, rate_hz: f64) -> Self {
+        Self {
+            clock: Clock::new(rate_hz),
+            shut_seconds: shut_seconds as f32,
+            closing_seconds: (shut_seconds * closing_share) as f32,
         }
+    }
+
+    /// No later gain is above this.
+    pub fn level(&self) -> f32 {
+        f32::from(self.clock.seconds() < self.shut_seconds)
+    }
+
+    #[inline(always)]
+    pub fn pass(&mut self, input: Chunk) -> Chunk {
+        if self.shut_seconds.is_infinite() {
+            return input;
+        }
+        let left = (self.clock.next() - self.shut_seconds) * -self.closing_seconds.recip();
+        let gain = left.map(smooth_step);
+        input * gain * gain
     }
 }
 
@@ -144,7 +190,8 @@ pub fn smooth_step(progress: f32) -> f32 {
     progress * progress * (3.0 - 2.0 * progress)
 }
 
+/// Zero in place of a [`NEGLIGIBLE`] level.
 #[inline(always)]
-fn flush(level: f32) -> f32 {
+pub fn flush(level: f32) -> f32 {
     if level.abs() < NEGLIGIBLE { 0.0 } else { level }
 }

@@ -10,7 +10,12 @@ use super::chunk::{Chunk, LANES};
 const BUTTERWORTH_Q: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
 /// A cutoff is held below this share of the clock, short of where the bilinear map breaks down.
-const HIGHEST_CUTOFF: f64 = 0.45;
+pub const HIGHEST_CUTOFF: f64 = 0.45;
+
+/// The power of noise is summed at this many frequencies, which crowd around the first filter's
+/// own, and reach this far from it in natural logarithms of its bandwidth.
+const POWER_POINTS: u32 = 64;
+const POWER_REACH: f64 = 7.0;
 
 /// An analogue filter: (high·s² + band·s/Q + low) / (s² + s/Q + 1), with s = 1 at `hz`.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +55,17 @@ impl Section {
         }
     }
 
+    /// A low-pass at `slope` 0, a band-pass at a half and a high-pass at 1.
+    pub fn morphed(hz: f64, q: f64, slope: f64) -> Self {
+        let tilt = 2.0 * slope - 1.0;
+        Self {
+            high: tilt.max(0.0),
+            band: 1.0 - tilt.abs(),
+            low: (-tilt).max(0.0),
+            ..Self::band_pass(hz, q)
+        }
+    }
+
     /// A one-pole high-pass followed by a one-pole low-pass.
     pub fn between(high_pass_hz: f64, low_pass_hz: f64) -> Self {
         let hz = (high_pass_hz * low_pass_hz).sqrt();
@@ -59,6 +75,62 @@ impl Section {
         }
     }
 
+    /// The same filter with its gain multiplied.
+    pub fn louder(self, gain: f64) -> Self {
+        Self {
+            high: self.high * gain,
+            band: self.band * gain,
+            low: self.low * gain,
+            ..self
+        }
+    }
+
+    /// The same filter with its frequency multiplied.
+    pub fn higher(self, factor: f64) -> Self {
+        Self {
+            hz: self.hz * factor,
+            ..self
+        }
+    }
+
+    /// The share of white noise's power that digital filters pass in series, within 0.2 dB. None
+    /// may be much narrower than the first.
+    pub fn noise_power<const N: usize>(sections: [Self; N], rate_hz: f64) -> f64 {
+        let centres = sections.map(|section| section.warped(rate_hz));
+        let (width, step) = (
+            0.5 / sections[0].q.max(1.0),
+            2.0 * POWER_REACH / f64::from(POWER_POINTS),
+        );
+        let at_point = |point: u32| {
+            let growth = (step * (f64::from(point) + 0.5) - POWER_REACH).exp();
+            let (sinh, cosh) = (
+                0.5 * (growth - growth.recip()),
+                0.5 * (growth + growth.recip()),
+            );
+            let detuning = width * sinh;
+            let root = (1.0 + detuning * detuning).sqrt();
+            let warped = centres[0] * (detuning + root);
+            let radians = 2.0 * warped / (1.0 + warped * warped) * width * cosh / root * step;
+            let gains =
+                (sections.iter().zip(centres)).map(|(each, centre)| each.power_at(warped / centre));
+            gains.product::<f64>() * radians / PI
+        };
+        (0..POWER_POINTS).map(at_point).sum()
+    }
+
+    /// The squared gain at this multiple of its own frequency.
+    fn power_at(&self, ratio: f64) -> f64 {
+        let power = |high: f64, band: f64, low: f64| {
+            (low - high * ratio * ratio).powi(2) + (band * ratio / self.q).powi(2)
+        };
+        power(self.high, self.band, self.low) / power(1.0, 1.0, 1.0)
+    }
+
+    /// Its frequency on the bilinear map's axis.
+    fn warped(&self, rate_hz: f64) -> f64 {
+        (PI * (self.hz / rate_hz).min(HIGHEST_CUTOFF)).tan()
+    }
+
     /// The time in which its ring falls by a factor of e, if its Q is at least a half.
     pub fn time_constant_seconds(&self) -> f64 {
         self.q / (PI * self.hz)
@@ -66,7 +138,7 @@ impl Section {
 
     /// The filter at rest, through the bilinear map, which is exact at its own frequency.
     pub fn digital(&self, rate_hz: f64) -> DirectForm {
-        let k = (PI * (self.hz / rate_hz).min(HIGHEST_CUTOFF)).tan();
+        let k = self.warped(rate_hz);
         let polynomial = |high: f64, band: f64, low: f64| {
             let (band, low) = (band * k / self.q, low * k * k);
             [high + band + low, 2.0 * (low - high), high - band + low]
@@ -83,8 +155,10 @@ impl Section {
 /// A digital [`Section`] in the transposed direct form, for working out tables.
 #[derive(Clone, Copy, Debug)]
 pub struct DirectForm {
-    feed_forward: [f64; 3],
-    feed_back: [f64; 2],
+    /// b₀, b₁ and b₂.
+    pub feed_forward: [f64; 3],
+    /// a₁ and a₂.
+    pub feed_back: [f64; 2],
     state: [f64; 2],
 }
 
@@ -149,6 +223,32 @@ impl Biquad {
                 .to_array();
             let [.., y2, y1] = *vector;
             self.state = [(b1 * x1 + b2 * x2) - (a1 * y1 + a2 * y2), b2 * x1 - a2 * y1];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_power_of_filtered_noise_is_the_energy_of_the_impulse_response() {
+        for hz in [60.0, 1_100.0, 9_000.0, 40_000.0] {
+            for first in [
+                Section::band_pass(hz, 30.0),
+                Section::morphed(hz, 0.5, 0.0),
+                Section::morphed(hz, 8.0, 0.9),
+                Section::between(0.2 * hz, hz),
+            ] {
+                let sections = [first, Section::high_pass(0.4 * hz)];
+                let mut filters = sections.map(|section| section.digital(48e3));
+                let mut respond = |input| filters.iter_mut().fold(input, |x, each| each.next(x));
+                let energy: f64 = (0..48_000)
+                    .map(|at| respond(f64::from(at == 0)).powi(2))
+                    .sum();
+                let error_db = 10.0 * (Section::noise_power(sections, 48e3) / energy).log10();
+                assert!(error_db.abs() < 0.2, "{first:?}: {error_db} dB");
+            }
         }
     }
 }

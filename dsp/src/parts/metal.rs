@@ -7,12 +7,9 @@ use fearless_simd::{f32x8, prelude::*};
 use super::SILENT_LEVEL;
 use super::chunk::{CHUNK, Chunk, LANES};
 use super::edge_table::{Edge, EdgeTable};
-use super::envelope::{Decay, Envelope};
+use super::envelope::{Decay, Envelope, Gate};
 use super::filter::Section;
 use super::noise::{draw, scramble};
-
-/// The six oscillators of the TR-808's cymbal circuit.
-pub const CYMBAL_OSCILLATORS_HZ: [f64; 6] = [205.3, 304.4, 369.6, 522.7, 540.0, 800.0];
 
 /// An oscillator above this is left out: nothing of it would pass the band limit.
 const HIGHEST_HZ: f64 = 20_000.0;
@@ -20,16 +17,22 @@ const HIGHEST_HZ: f64 = 20_000.0;
 /// More edges than are ever heard at once.
 const MOST_EDGES: usize = 256;
 
-/// The amplifier opens this quickly, which keeps its own sidebands from aliasing.
+/// An amplifier that opens no quicker than this keeps its own sidebands from aliasing.
 pub const ATTACK_SECONDS: f64 = 0.000_3;
 
 /// The time constant of the accent on the front of an envelope.
 pub const SPIKE_SECONDS: f64 = 0.006;
 
-/// Square oscillators of amplitude 1. They never stop, so a hit catches them at any phase.
+/// The share of its length over which a gated band shuts, as a real open hat does.
+const CLOSING_SHARE: f64 = 0.25;
+
+/// Square oscillators. They never stop, so a hit catches them at any phase.
 #[derive(Clone, Copy, Debug)]
 pub struct Squares<const N: usize> {
     pub hz: [f64; N],
+    pub amplitudes: [f64; N],
+    /// The share of a cycle for which each is high. Away from a half there are even harmonics.
+    pub duty: f64,
     /// How early or late an edge may come. It turns part of the high harmonics into a hiss, which
     /// fills the gaps between them as a real machine's dirty amplifiers do.
     pub jitter_seconds: f64,
@@ -46,6 +49,8 @@ impl<const N: usize> Squares<N> {
             Square {
                 first_edge: either_way(seed) * half_period,
                 half_period,
+                late_fall: (2.0 * self.duty - 1.0) * half_period,
+                amplitude: self.amplitudes[index] as f32,
                 jitter: self.jitter_seconds * rate_hz,
                 seed,
             }
@@ -58,6 +63,8 @@ impl<const N: usize> Squares<N> {
 pub struct Square {
     first_edge: f64,
     half_period: f64,
+    late_fall: f64,
+    pub amplitude: f32,
     jitter: f64,
     seed: u64,
 }
@@ -67,7 +74,10 @@ impl Square {
     #[inline(always)]
     pub fn edge_time(&self, index: i64) -> f64 {
         let jitter = self.jitter * either_way(scramble(self.seed.wrapping_add_signed(index)));
-        self.first_edge + index as f64 * self.half_period + jitter
+        self.first_edge
+            + index as f64 * self.half_period
+            + jitter
+            + (index & 1) as f64 * self.late_fall
     }
 }
 
@@ -84,7 +94,11 @@ pub struct Band<const N: usize> {
     /// In series.
     pub filters: [Section; 2],
     pub level: f64,
+    /// The time constant with which the amplifier opens.
+    pub attack_seconds: f64,
     pub t60_seconds: f64,
+    /// When a gate has shut it off. Infinite if there is none.
+    pub shut_seconds: f64,
     /// The height of the accent, beside `level`.
     pub spike: f64,
 }
@@ -108,6 +122,7 @@ pub struct Metal<const N: usize> {
     table: EdgeTable,
     envelope: Envelope,
     spike: Decay,
+    gate: Gate,
 }
 
 impl<const N: usize> Metal<N> {
@@ -137,14 +152,15 @@ impl<const N: usize> Metal<N> {
             upcoming,
             edges: ArrayVec::new(),
             table,
-            envelope: Envelope::new(band.level, ATTACK_SECONDS, band.t60_seconds, rate_hz),
+            envelope: Envelope::new(band.level, band.attack_seconds, band.t60_seconds, rate_hz),
             spike: Decay::with_time_constant(band.spike, SPIKE_SECONDS, rate_hz),
+            gate: Gate::new(band.shut_seconds, CLOSING_SHARE, rate_hz),
         }
     }
 
     /// About the size of the largest later sample.
     pub fn level(&self) -> f32 {
-        self.envelope.level() * (1.0 + self.spike.level())
+        self.envelope.level() * (1.0 + self.spike.level()) * self.gate.level()
     }
 
     #[inline(always)]
@@ -155,7 +171,7 @@ impl<const N: usize> Metal<N> {
         let latest = self.now + self.table.reach()[1];
         for next in &mut self.upcoming {
             while next.time <= latest {
-                let height = if next.index % 2 == 0 { 2.0 } else { -2.0 };
+                let height = if next.index % 2 == 0 { 2.0 } else { -2.0 } * next.square.amplitude;
                 // A full list could only lose an edge of a note far above hearing.
                 let _ = self
                     .edges
@@ -175,6 +191,7 @@ impl<const N: usize> Metal<N> {
             kept += usize::from(more);
         }
         self.edges.truncate(kept);
-        Chunk::from_vectors(sums) * self.envelope.next() * (self.spike.next() + 1.0)
+        let open = Chunk::from_vectors(sums) * self.envelope.next() * (self.spike.next() + 1.0);
+        self.gate.pass(open)
     }
 }

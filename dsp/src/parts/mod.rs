@@ -4,6 +4,7 @@ pub mod bridged_t;
 pub mod chunk;
 pub mod edge_table;
 mod element_wise;
+pub mod elementary;
 pub mod envelope;
 pub mod filter;
 pub mod lagrange;
@@ -16,10 +17,16 @@ pub mod pulse;
 pub mod rails;
 pub mod ramp;
 pub mod resonators;
+pub mod stutter;
 pub mod upsampler;
 
 /// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.
 pub const TIME_CONSTANTS_PER_T60: f64 = 6.907_755_278_982_137;
+
+/// The angle by which a decaying ring must lead a cosine to leave equal areas above and below zero.
+pub fn balancing_lead_radians(hz: f64, t60_seconds: f64) -> f64 {
+    (TIME_CONSTANTS_PER_T60 / (t60_seconds * std::f64::consts::TAU * hz)).atan()
+}
 
 /// 80 dB below full scale: a sound that has fallen this far is over.
 pub const SILENT_LEVEL: f32 = 1e-4;

@@ -15,6 +15,9 @@ use crate::hit::SAMPLE_RATES_HZ;
 /// No common rate divides into this, so every rate reads between the samples alike.
 pub const CLOCK_HZ: f64 = 50_300.0;
 
+/// The mean square of the noise before its filters.
+pub const WHITE_POWER: f64 = 1.0 / 3.0;
+
 /// Bits below the point in a reading position.
 const FRACTION_BITS: u32 = 23;
 
@@ -58,6 +61,17 @@ pub fn scramble(input: u64) -> u64 {
 #[inline(always)]
 pub fn draw(seed: u64, index: u64) -> u64 {
     scramble(scramble(seed).wrapping_add(index.wrapping_mul(GOLDEN_STEP)))
+}
+
+/// The same filters at `factor` times their frequencies, passing as much of the noise as before.
+pub fn recoloured<const N: usize>(sections: [Section; N], factor: f64) -> [Section; N] {
+    if factor == 1.0 {
+        return sections;
+    }
+    let mut moved = sections.map(|section| section.higher(factor));
+    let [before, after] = [sections, moved].map(|each| Section::noise_power(each, CLOCK_HZ));
+    moved[0] = moved[0].louder((before / after).sqrt());
+    moved
 }
 
 /// White noise between −1 and 1, through `FILTERS` filters in series.

@@ -3,6 +3,7 @@
 
 use super::HIGHEST_CYCLES_PER_SAMPLE;
 use super::chunk::{CHUNK, Chunk};
+use super::elementary::cosine;
 use super::envelope::{Decay, Envelope};
 
 /// The level opens this quickly: a knock, with no step.
@@ -27,7 +28,11 @@ pub struct Sweep {
     pub start: f64,
     /// The time constant of the fall from there.
     pub fall_seconds: f64,
+    /// How far past its crest the wave starts.
+    pub lead_cycles: f64,
     pub level: f64,
+    /// How long the level stays up before it falls.
+    pub hold_seconds: f64,
     pub t60_seconds: f64,
     pub wave: Wave,
 }
@@ -64,14 +69,15 @@ impl Oscillator {
         let gained_cycles = (start_hz - sweep.hz) * sweep.fall_seconds;
         Self {
             // The crest comes as the level opens, which leaves equal areas above and below zero.
-            phase: (gained_cycles - start_hz * ATTACK_SECONDS).fract(),
+            phase: (gained_cycles - start_hz * ATTACK_SECONDS + sweep.lead_cycles).fract(),
             cycles_per_sample: sweep.hz / rate_hz,
             sweep: Decay::with_time_constant(gained_cycles, sweep.fall_seconds, rate_hz),
             third: match sweep.wave {
                 Wave::RoundedTriangle if fits(3.0) => TRIANGLE_THIRD as f32,
                 Wave::RoundedTriangle | Wave::Sine => 0.0,
             },
-            envelope: Envelope::new(level, ATTACK_SECONDS, sweep.t60_seconds, rate_hz),
+            envelope: Envelope::new(level, ATTACK_SECONDS, sweep.t60_seconds, rate_hz)
+                .held(sweep.hold_seconds, rate_hz),
         }
     }
 
@@ -91,24 +97,5 @@ impl Oscillator {
         // cos 3x = 4 cos³x − 3 cos x
         let shaped = wave * (wave * wave * (4.0 * self.third) + (1.0 - 3.0 * self.third));
         shaped * self.envelope.next()
-    }
-}
-
-/// The cosine of a phase in cycles, to within 1e-5: a triangle, rounded by a polynomial.
-#[inline(always)]
-fn cosine(cycles: f32) -> f32 {
-    let x = 1.0 - 4.0 * (cycles - cycles.round_ties_even()).abs();
-    let square = x * x;
-    x * (1.570_791 + square * (-0.645_892_8 + square * (0.079_434_34 - square * 0.004_333_095)))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn cosine_errs_by_less_than_1e_5() {
-        for cycles in (-2_000..=2_000).map(|step| step as f32 / 997.0) {
-            let exact = (f64::from(cycles) * std::f64::consts::TAU).cos() as f32;
-            assert!((super::cosine(cycles) - exact).abs() < 1e-5, "at {cycles}");
-        }
     }
 }

@@ -21,7 +21,7 @@ fn every_control_has_its_own_index_and_id() {
             .map(Control::id)
             .collect::<HashSet<_>>()
             .len(),
-        1 + 8 + 16 * 27
+        1 + 8 + 16 * 30
     );
     assert_eq!(
         Control::Pad {
@@ -80,12 +80,12 @@ fn a_new_model_keeps_the_offsets_and_macros_whose_roles_it_has() {
     let mut kit = kit_of(
         json!([{"name": "", "model": "hat606", "notes": notes, "macros": {"decay": {"decay": 30}, "tone": {"tone": 9}}}]),
     );
-    kit.pads[0].set_sound(Sound::new("kick808".parse().unwrap()));
+    kit.pads[0].set_sound(Sound::new("tom909".parse().unwrap()));
     let notes = json!([{"note": 46, "offsets": {"decay": 0.5}}]);
     assert_eq!(
         kit,
         kit_of(
-            json!([{"name": "", "model": "kick808", "notes": notes, "macros": {"decay": {"decay": 30}}}])
+            json!([{"name": "", "model": "tom909", "notes": notes, "macros": {"decay": {"decay": 30}}}])
         )
     );
 }

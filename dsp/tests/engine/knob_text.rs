@@ -10,6 +10,108 @@ fn physical(id: &str) -> &'static Knob {
     &Model::Physical.knobs()[Model::Physical.knob_named(id).unwrap()]
 }
 
+fn knob_of(model: &str, id: &str) -> &'static Knob {
+    let model: Model = model.parse().unwrap();
+    &model.knobs()[model.knob_named(id).unwrap()]
+}
+
+#[test]
+fn a_dial_shows_its_reading_and_a_pitch_its_note() {
+    for (model, id, value, text) in [
+        ("kick808", "tune", 25.0 / 60.0, "55.00 Hz A1"),
+        ("kick808", "tune", 0.5, "60.00 Hz B1-49"),
+        ("kick808", "decay", 0.5, "309.8 ms"),
+        ("kick808", "decay", 1.0, "1.200 s"),
+        ("kick808", "hold", 0.0, "0 ms"),
+        ("kick808", "hold", 0.499_999, "1.000 s"),
+        ("kick808", "drive", 0.25, "0.250"),
+        ("hat606", "tone", 0.5, "8500 Hz"),
+        ("hat606", "tune", 0.25, "-6.00 st"),
+        ("mesh", "freq", 110.0, "110.0 Hz A2"),
+    ] {
+        assert_eq!(knob_of(model, id).format(value), text);
+    }
+}
+
+#[test]
+fn a_dial_takes_its_position_or_a_reading_or_a_note() {
+    for (model, id, text, reading) in [
+        ("kick808", "tune", "0.25", 45.0),
+        ("kick808", "tune", "25 %", 45.0),
+        ("kick808", "tune", "55hz", 55.0),
+        ("kick808", "tune", "A1", 55.0),
+        ("kick808", "tune", "bb1", 58.27),
+        ("kick808", "tune", "F♯1", 46.249),
+        ("kick808", "tune", "B1-49", 60.013),
+        ("kick808", "tune", "70 Hz B1-49", 70.0),
+        ("kick808", "decay", "1.1 s", 1.1),
+        ("kick808", "decay", "250 ms", 0.25),
+        ("clave808", "tune", "807.3 Hz", 807.333),
+        ("clave808", "tune", "2k", 2_000.0),
+        ("mesh", "damping", "1 s", 1.0),
+        ("mesh", "freq", "C4", 261.626),
+        ("physical", "atk.t", "A6", 1_760.0),
+    ] {
+        let knob = knob_of(model, id);
+        let found = knob.reading(knob.parse(text).unwrap());
+        assert!((found - reading).abs() < 1e-3, "{text} reads {found}");
+    }
+}
+
+#[test]
+fn a_reading_off_the_dial_is_refused_in_its_own_unit() {
+    for (id, texts, range) in [
+        (
+            "tune",
+            ["200 Hz", "A4", "-55 Hz", "50 ms", "H1"],
+            "30 to 90 Hz",
+        ),
+        (
+            "decay",
+            ["1.3 s", "0 ms", "1e308 s", "55 Hz", "A1"],
+            "80 ms to 1.2 s",
+        ),
+    ] {
+        for text in texts {
+            let error = knob_of("kick808", id).parse(text).unwrap_err().to_string();
+            assert!(error.contains(text) && error.contains(range), "{error}");
+        }
+    }
+}
+
+#[test]
+fn on_a_panel_a_bare_number_that_is_no_position_is_a_reading() {
+    for (id, bare, text) in [
+        ("tune", "55", "55 Hz"),
+        ("tune", "0.25", "45 Hz"),
+        ("decay", "250", "250 ms"),
+        ("decay", "1.1", "1.1 s"),
+    ] {
+        let knob = knob_of("kick808", id);
+        assert_eq!(knob.parse_on_panel(bare), knob.parse(text));
+    }
+}
+
+#[test]
+fn a_pad_file_takes_readings_for_its_knobs_but_not_for_a_notes_offsets() {
+    let read = |model: &str, field: &str| {
+        let text =
+            format!(r#"{{"format": "batterhead-pad", "version": 1, "model": "{model}", {field}}}"#);
+        Pad::from_json(text.as_bytes())
+    };
+    let pad = read("kick808", r#""knobs": {"tune": "45 Hz"}"#).unwrap();
+    assert_eq!(pad.sound.unwrap().knobs[0], 0.25);
+    for (model, offset) in [
+        ("kick808", r#""tune": "45 Hz""#),
+        ("kick808", r#""decay": "100 ms""#),
+        ("mesh", r#""freq": "A1""#),
+    ] {
+        let notes = format!(r#""notes": [{{"note": 36, "offsets": {{{offset}}}}}]"#);
+        let error = read(model, &notes).unwrap_err().to_string();
+        assert!(error.contains("notes[0].offsets"), "{error}");
+    }
+}
+
 #[test]
 fn values_are_shown_in_their_units() {
     assert_eq!(physical("b.tune").format(1250.0), "1250 N/m");
@@ -48,7 +150,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn shown_text_reads_back_to_nearly_the_value_and_exactly_the_text(position in 0.0..=1.0_f64) {
+    fn shown_text_reads_back_to_nearly_the_value_and_exactly_the_text(position in prop_oneof![9 => 0.0..=1.0_f64, 1 => 0.0..0.01, 1 => Just(0.0), 1 => Just(1.0)]) {
         for knob in Model::all().flat_map(Model::knobs).chain([&MASTER, &Pad::PAN, &Pad::VARIATION]) {
             let value = knob.value_at(position);
             let read = knob.parse(&knob.format(value)).unwrap();
@@ -59,7 +161,9 @@ proptest! {
     }
 
     #[test]
-    fn no_text_gives_a_value_that_is_not_finite(text in "[-+0-9.,ekK% −°×a-z]{0,8}") {
-        prop_assert!(physical("size").parse(&text).ok().is_none_or(f64::is_finite));
+    fn no_text_gives_a_value_that_is_not_finite(text in "[-+0-9.,ekK% −°×#♭a-z]{0,8}") {
+        for knob in [physical("size"), physical("atk.t"), knob_of("kick808", "tune"), knob_of("kick808", "hold")] {
+            prop_assert!(knob.parse_on_panel(&text).ok().is_none_or(f64::is_finite));
+        }
     }
 }

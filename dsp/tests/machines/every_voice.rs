@@ -2,13 +2,18 @@
 
 use std::collections::HashSet;
 
+use batterhead_dsp::kit::factory;
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::machines::Machine;
+use batterhead_dsp::model::Model;
 use batterhead_measure::level::{energy, peak, residual_db, rms_db};
 use batterhead_measure::pitch;
 use batterhead_measure::time::{dc_offset, largest_step};
 
-use crate::take::{Take, assert_near, assert_within, models, render};
+use crate::take::{Sound, Take, assert_near, assert_within, models, render};
+
+/// Their Decay is not the T60 of the whole hit, and has a test of its own.
+const TIMED_APART: [&str; 3] = ["maracas808", "clap808", "synth"];
 
 fn takes() -> impl Iterator<Item = Take> {
     models().into_iter().map(Take::of)
@@ -16,15 +21,23 @@ fn takes() -> impl Iterator<Item = Take> {
 
 /// Each voice at its defaults, and with every knob at either end.
 fn corners() -> impl Iterator<Item = Take> {
-    takes().flat_map(|take| {
-        let all_at = |position: f64| {
-            let knobs = take.machine.knobs().iter();
-            knobs.fold(take, |take, knob| {
-                take.set(knob.id, knob.value_at(position))
-            })
-        };
-        [take, all_at(0.0), all_at(1.0)]
-    })
+    let corners_of = |take: Take| {
+        if take.machine == Machine::Synth.into() {
+            // At its ends are a blip far below hearing and noise alone, so its pads stand in.
+            let sounds = factory::drums().into_iter().filter_map(|pad| pad.sound);
+            let pads = sounds.filter(|sound| sound.model() == take.machine);
+            Vec::from_iter(
+                pads.map(|sound| Take {
+                    knobs: sound.knobs,
+                    ..take
+                })
+                .chain([take]),
+            )
+        } else {
+            vec![take, take.all_at(0.0), take.all_at(1.0)]
+        }
+    };
+    takes().flat_map(corners_of)
 }
 
 #[test]
@@ -70,15 +83,25 @@ fn a_voice_sleeps_soon_after_it_is_inaudible() {
 #[test]
 fn every_knob_changes_the_sound_in_both_halves_of_its_travel() {
     for take in takes() {
+        // Here every part of a voice is in use.
+        let take = take.all_at(0.45);
+        // A low note leaves room for the harmonics of Drive.
+        let take = if take.machine == Machine::Synth.into() {
+            take.set("tune", 0.1)
+        } else {
+            take
+        };
         for knob in take.machine.knobs() {
             let [low, middle, high] = [0.0, 0.5, 1.0].map(|position| {
                 render(
                     &mut take.set(knob.id, knob.value_at(position)).struck(),
-                    24_000,
+                    96_000,
                 )
             });
             for end in [low, high] {
-                let change_db = residual_db(&middle, &end);
+                // A click shows only in the first 5 ms.
+                let change_db =
+                    residual_db(&middle, &end).max(residual_db(&middle[..240], &end[..240]));
                 assert!(
                     change_db > -35.0,
                     "{:?} {}: {change_db} dB",
@@ -251,5 +274,78 @@ fn a_reset_voice_is_silent_and_then_replays_exactly() {
         assert_eq!(peak(&render(&mut voice, 100)), 0.0);
         take.strike(&mut voice);
         assert_eq!(render(&mut voice, 1_001), first, "{take:?}");
+    }
+}
+
+#[test]
+fn a_tune_typed_in_hertz_is_heard_and_so_is_a_decay_typed_in_seconds() {
+    for take in takes().filter(|take| take.machine != Model::Cymbal) {
+        for knob in take.machine.knobs() {
+            for position in [0.2, 0.8] {
+                let value = knob.value_at(position);
+                let (typed, reading) = (
+                    take.typed(knob.id, &knob.format(value)),
+                    knob.reading(value),
+                );
+                if knob.role == Some(Role::Tune) && take.pitch_hz().is_some() {
+                    assert_near(typed.pitch_hz().unwrap(), reading, 1e-3, typed);
+                } else if knob.id == "decay" && !TIMED_APART.contains(&take.machine.id()) {
+                    assert_near(typed.play().t60_seconds(), reading, 0.15, typed);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn pitch_moves_every_voice_a_fourth_either_way_at_a_steady_level() {
+    /// Over several draws of the noise: energy and peak in decibels, and the centroid in semitones.
+    fn traits(take: Take) -> [f64; 3] {
+        let sounds = [0, 1, 2, 3, 4, 5].map(|seed| Sound {
+            samples: render(&mut Take { seed, ..take }.struck(), 32_768),
+            rate_hz: take.rate_hz,
+        });
+        let mean =
+            |of: &dyn Fn(&Sound) -> f64| sounds.iter().map(of).sum::<f64>() / sounds.len() as f64;
+        [
+            mean(&Sound::energy_db),
+            mean(&|sound| 20.0 * f64::from(peak(&sound.samples)).log10()),
+            mean(&|sound| 12.0 * sound.spectrum().centroid_hz().log2()),
+        ]
+    }
+    for take in takes().flat_map(|take| [take, take.all_at(0.25), take.all_at(0.7)]) {
+        let plain = traits(take);
+        for pitch_semitones in [-5.0, 5.0] {
+            let take = Take {
+                pitch_semitones,
+                ..take
+            };
+            let moved = traits(take);
+            let [energy_db, peak_db, semitones] = [0, 1, 2].map(|at| moved[at] - plain[at]);
+            assert_within(energy_db, -1.5..=1.5, ("energy", take));
+            assert_within(peak_db, -2.0..=2.0, ("peak", take));
+            assert_within(semitones / pitch_semitones, 0.33..=1.5, ("colour", take));
+        }
+    }
+}
+
+#[test]
+fn two_hits_at_any_gap_peak_at_most_7_db_above_the_louder() {
+    for take in takes() {
+        for velocities in [[1.0, 1.0], [1.0, 0.3], [0.3, 1.0], [0.2, 0.2]] {
+            let hits = [0, 1].map(|seed| Take {
+                seed,
+                velocity: velocities[seed as usize],
+                ..take
+            });
+            let [first, second] = hits.map(|hit| peak(&render(&mut hit.struck(), 9_600)));
+            for gap in (0..50).map(|root| root * root) {
+                let mut voice = hits[0].struck();
+                render(&mut voice, gap);
+                hits[1].strike(&mut voice);
+                let rise_db = 20.0 * (peak(&render(&mut voice, 9_600)) / first.max(second)).log10();
+                assert!(rise_db <= 7.0, "{hits:?} {gap} apart: {rise_db} dB");
+            }
+        }
     }
 }

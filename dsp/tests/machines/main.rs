@@ -8,4 +8,6 @@ mod metal;
 mod percussion;
 mod properties;
 mod reference;
+mod released;
+mod synth;
 mod take;

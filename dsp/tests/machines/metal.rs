@@ -1,9 +1,9 @@
 //! The hat, the cymbal and the cowbell.
 
 use batterhead_dsp::machines::Machine::{Cowbell808, Cymbal606, Hat606};
-use batterhead_measure::level::rms_db;
+use batterhead_measure::level::{peak, rms_db};
 
-use crate::take::{Take, assert_near, assert_within};
+use crate::take::{Take, assert_near, assert_within, render};
 
 #[test]
 fn decay_spans_each_range() {
@@ -76,4 +76,53 @@ fn the_cowbell_has_two_tones_a_clank_and_a_spike() {
     assert_within(spectrum.centroid_hz(), 700.0..=1_500.0, "register");
     // The ring alone would fall 3 dB between these.
     assert!(rms_db(sound.during(0.0..0.008)) > rms_db(sound.during(0.03..0.038)) + 9.0);
+}
+
+#[test]
+fn a_held_hat_stays_up_and_then_shuts_at_its_decay() {
+    let take = Take::of(Hat606).typed("decay", "400 ms").set("hold", 1.0);
+    let sound = take.play();
+    let fall_db = rms_db(sound.during(0.0..0.05)) - rms_db(sound.during(0.25..0.3));
+    assert_within(fall_db, 4.0..=8.0, take);
+    assert_within(sound.length_seconds(80.0), 0.39..=0.4, take);
+}
+
+#[test]
+fn tune_moves_the_hat_and_the_cymbal_by_its_semitones() {
+    for machine in [Hat606, Cymbal606] {
+        let [plain, low] =
+            ["0 st", "-7 st"].map(|tune| Take::of(machine).typed("tune", tune).play().spectrum());
+        assert_near(
+            low.centroid_hz() / plain.centroid_hz(),
+            2.0 / 3.0,
+            0.07,
+            machine,
+        );
+    }
+}
+
+#[test]
+fn the_cowbell_follows_its_tune_and_tone_picks_between_its_two_notes() {
+    let take = Take::of(Cowbell808).set("decay", 1.0).typed("tune", "A4");
+    assert_within(take.play().settled_cents(440.0), -1.0..=1.0, take);
+    let upper_db = [0.1, 0.5, 0.9].map(|tone| {
+        let spectrum = take.set("tone", tone).play().spectrum_during(0.05..0.4);
+        spectrum.band_db(620.0..690.0) - spectrum.band_db(410.0..470.0)
+    });
+    for pair in upper_db.windows(2) {
+        assert_within(pair[1] - pair[0], 13.0..=19.5, upper_db);
+    }
+}
+
+#[test]
+fn no_setting_of_a_metal_reaches_the_rails() {
+    for take in [Hat606, Cymbal606, Cowbell808].map(Take::of) {
+        let long = take.set("decay", 1.0);
+        for knob in take.machine.knobs() {
+            for position in [0.0, 0.25, 0.75, 1.0] {
+                let take = long.set(knob.id, position);
+                assert!(peak(&render(&mut take.struck(), 9_600)) < 1.0, "{take:?}");
+            }
+        }
+    }
 }

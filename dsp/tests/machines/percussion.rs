@@ -1,7 +1,7 @@
 //! Snares, toms, the clap and the small percussion.
 
 use batterhead_dsp::machines::Machine::{
-    Clap909, Clave808, Maracas808, Rim808, Snare808, Snare909, Tom808, Tom909,
+    Clap808, Clap909, Clave808, Maracas808, Rim808, Snare808, Snare909, Tom808, Tom909,
 };
 use batterhead_measure::level::rms_db;
 
@@ -213,4 +213,68 @@ fn the_maracas_swell_for_19_ms_and_are_over_by_31() {
     let sound = take.play();
     assert_within(sound.length_seconds(80.0), 0.028..=0.031, "length");
     assert_near(sound.spectrum().centroid_hz(), 10_900.0, 0.08, "centroid");
+}
+
+#[test]
+fn the_808_snares_shell_follows_tune_and_decay() {
+    let take = Take::of(Snare808)
+        .set("snappy", 0.0)
+        .typed("tune", "E3")
+        .typed("decay", "510 ms");
+    assert_within(take.play().settled_cents(164.81), -3.0..=3.0, take);
+    assert_near(take.play().t60_seconds(), 0.4, 0.05, take);
+}
+
+#[test]
+fn a_claps_tone_moves_its_band_at_a_steady_level() {
+    for take in [Clap909, Clap808].map(Take::of) {
+        for hz in [600.0, 2_400.0] {
+            let sound = take.typed("tone", &format!("{hz} Hz")).play();
+            assert_near(sound.spectrum().peak_hz(0.0..2e4), hz, 0.3, take);
+            assert_within(
+                sound.energy_db() - take.play().energy_db(),
+                -1.5..=1.5,
+                take,
+            );
+        }
+    }
+}
+
+#[test]
+fn the_808_clap_is_four_bursts_over_a_long_dark_tail() {
+    let take = Take::of(Clap808).typed("spread", "10 ms");
+    let envelope = envelope_db(take, 100);
+    let attacks = (1..100).filter(|&ms| envelope[ms] > envelope[ms - 1] + 5.0);
+    assert_eq!(Vec::from_iter(attacks), [10, 20, 30]);
+    for t60_seconds in [1.0, 2.0] {
+        let sound = take.typed("decay", &format!("{t60_seconds} s")).play();
+        let fall_db = rms_db(sound.during(0.3..0.5)) - rms_db(sound.during(0.7..0.9));
+        assert_near(0.4 * 60.0 / fall_db, t60_seconds, 0.1, take);
+        let [hands, tail] =
+            [0.0..0.06, 0.3..0.9].map(|seconds| sound.spectrum_during(seconds).centroid_hz());
+        assert!(tail < 0.7 * hands, "{tail} and {hands} Hz");
+    }
+}
+
+#[test]
+fn the_rims_gate_cuts_its_ring_short() {
+    let take = Take::of(Rim808).typed("decay", "70 ms").set("gate", 1.0);
+    assert_within(take.play().length_seconds(80.0), 0.013..=0.014, take);
+    assert_within(
+        take.set("gate", 0.0).play().length_seconds(60.0),
+        0.06..=0.08,
+        take,
+    );
+}
+
+#[test]
+fn the_808_toms_room_is_a_long_dark_rumble() {
+    let take = Take::of(Tom808).set("decay", 0.0).set("room", 1.0);
+    let sound = take.play();
+    assert_near(sound.t60_seconds(), 0.75, 0.15, take);
+    assert_within(
+        sound.spectrum_during(0.15..0.5).centroid_hz(),
+        150.0..=300.0,
+        take,
+    );
 }

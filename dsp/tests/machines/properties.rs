@@ -18,13 +18,14 @@ fn position() -> impl Strategy<Value = f64> {
 prop_compose! {
     fn take()(
         machine in select(models()),
-        positions in proptest::array::uniform8(position()),
+        positions in proptest::array::uniform32(position()),
         velocity in position(),
         semitones in prop_oneof![3 => Just(0.0), 4 => -130.0..130.0, 1 => nonsense()],
+        pitch_semitones in prop_oneof![3 => Just(0.0), 4 => -50.0..50.0, 1 => nonsense()],
         seed: u64,
         rate_hz in select(&[8e3, 22_050.0, 44_100.0, 48e3, 96e3, 384e3][..]),
     ) -> Take {
-        let mut take = Take { velocity, semitones, seed, rate_hz, ..Take::of(machine) };
+        let mut take = Take { velocity, semitones, pitch_semitones, seed, rate_hz, ..Take::of(machine) };
         for (knob, position) in machine.knobs().iter().zip(positions) {
             let sensible = (0.0..=1.0).contains(&position);
             take = take.set(knob.id, if sensible { knob.value_at(position) } else { position });

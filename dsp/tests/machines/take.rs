@@ -1,5 +1,6 @@
 //! Sets up one hit of a bare voice, and measures what comes out.
 
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use batterhead_dsp::hit::Hit;
@@ -10,8 +11,8 @@ use batterhead_dsp::voice::{Player, Prepared};
 use batterhead_measure::spectrum::Spectrum;
 use batterhead_measure::{level, pitch, time};
 
-/// No machine rings for longer.
-const LONGEST_SECONDS: f64 = 8.0;
+/// No machine rings for longer, even with Hold fully up.
+const LONGEST_SECONDS: f64 = 12.0;
 
 /// Silence after a hit, so that a fixed window can be read from a short one.
 const LEAST_SECONDS: f64 = 1.0;
@@ -21,14 +22,29 @@ pub fn models() -> Vec<Model> {
     Vec::from_iter(Model::all().filter(|&model| model != Model::Physical))
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Take {
     pub machine: Model,
     pub knobs: KnobValues,
     pub velocity: f64,
     pub semitones: f64,
+    pub pitch_semitones: f64,
     pub seed: u64,
     pub rate_hz: f64,
+}
+
+impl fmt::Debug for Take {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct(self.machine.id());
+        for (index, knob) in self.machine.knobs().iter().enumerate() {
+            fields.field(knob.id, &self.knobs[index]);
+        }
+        (fields.field("velocity", &self.velocity))
+            .field("semitones", &[self.semitones, self.pitch_semitones])
+            .field("seed", &self.seed)
+            .field("rate_hz", &self.rate_hz)
+            .finish()
+    }
 }
 
 impl Take {
@@ -39,6 +55,7 @@ impl Take {
             knobs: KnobValues::defaults(machine.knobs()),
             velocity: 1.0,
             semitones: 0.0,
+            pitch_semitones: 0.0,
             seed: 0,
             rate_hz: 48_000.0,
         }
@@ -49,12 +66,26 @@ impl Take {
         self
     }
 
+    /// Sets a knob from text, such as `55 Hz`.
+    pub fn typed(self, id: &str, text: &str) -> Self {
+        let knob = &self.machine.knobs()[self.machine.knob_named(id).unwrap()];
+        self.set(id, knob.parse(text).unwrap())
+    }
+
+    /// Every knob at one position.
+    pub fn all_at(self, position: f64) -> Self {
+        let knobs = self.machine.knobs().iter();
+        knobs.fold(self, |take, knob| {
+            take.set(knob.id, knob.value_at(position))
+        })
+    }
+
     pub fn strike(&self, voice: &mut Player) {
         let hit = Hit {
             velocity: self.velocity,
             knobs: &self.knobs,
             semitones: self.semitones,
-            pitch_semitones: 0.0,
+            pitch_semitones: self.pitch_semitones,
             seed: self.seed,
         };
         voice.strike(&mut self.prepared(), &hit);
@@ -142,6 +173,16 @@ impl Sound {
         self.cents(self.length_seconds(30.0)..self.length_seconds(70.0), hz)
     }
 
+    /// The pitch of the half cycle that begins first after a time.
+    pub fn half_cycle_hz(&self, seconds: f64) -> f64 {
+        let mut crossings = (self.samples.windows(2).zip(0..))
+            .filter(|(pair, _)| pair[0] * pair[1] < 0.0)
+            .map(|(pair, index)| f64::from(index) + f64::from(pair[0] / (pair[0] - pair[1])))
+            .skip_while(|&index| index < seconds * self.rate_hz);
+        let [start, end] = [(); 2].map(|()| crossings.next().unwrap());
+        0.5 * self.rate_hz / (end - start)
+    }
+
     pub fn t60_seconds(&self) -> f64 {
         time::t60_seconds(&self.samples, self.rate_hz)
     }
@@ -165,7 +206,7 @@ impl Sound {
 }
 
 #[track_caller]
-pub fn assert_within(value: f64, range: RangeInclusive<f64>, what: impl std::fmt::Debug) {
+pub fn assert_within(value: f64, range: RangeInclusive<f64>, what: impl fmt::Debug) {
     assert!(
         range.contains(&value),
         "{what:?}: {value} is outside {range:?}"
@@ -173,7 +214,7 @@ pub fn assert_within(value: f64, range: RangeInclusive<f64>, what: impl std::fmt
 }
 
 #[track_caller]
-pub fn assert_near(value: f64, expected: f64, share: f64, what: impl std::fmt::Debug) {
+pub fn assert_near(value: f64, expected: f64, share: f64, what: impl fmt::Debug) {
     assert_within(
         value,
         expected * (1.0 - share)..=expected * (1.0 + share),

@@ -34,7 +34,9 @@ impl Scale for Knob {
     }
 
     fn read(&self, typed: &str) -> Result<f64, String> {
-        let value = self.parse(typed).and_then(|value| self.check(value));
+        let value = self
+            .parse_on_panel(typed)
+            .and_then(|value| self.check(value));
         value.map_err(|error| error.to_string())
     }
 

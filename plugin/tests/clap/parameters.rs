@@ -106,7 +106,7 @@ fn values_are_typed_and_shown_in_the_present_models_units() {
         .load(&state_of(&kit_of("kick808".parse().unwrap())))
         .unwrap();
     set(&mut plugin, &[(first_pad(Role::Tune), 0.25)]);
-    assert_eq!(shown(&mut plugin, first_pad(Role::Tune)), "0.250");
+    assert_eq!(shown(&mut plugin, first_pad(Role::Tune)), "45.00 Hz F#1-47");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn read_by_knob(
     model: Model,
     entries: &ByKnob,
     path: &str,
-    scale: impl Fn(&'static Knob) -> &'static Knob,
+    scale: impl Fn(&Knob) -> Knob,
 ) -> Result<Vec<(usize, f64)>, json::Error> {
     entries
         .iter()
@@ -46,7 +46,7 @@ fn read_by_knob(
             Ok((
                 index,
                 read_knob(
-                    scale(&model.knobs()[index]),
+                    &scale(&model.knobs()[index]),
                     Some(value),
                     &format!("{path}.{id}"),
                 )?,
@@ -60,8 +60,9 @@ fn read_over(
     model: Model,
     entries: &ByKnob,
     path: &str,
+    scale: impl Fn(&Knob) -> Knob,
 ) -> Result<KnobValues, json::Error> {
-    for (index, value) in read_by_knob(model, entries, path, |knob| knob)? {
+    for (index, value) in read_by_knob(model, entries, path, scale)? {
         values[index] = value;
     }
     Ok(values)
@@ -120,7 +121,7 @@ impl PadFile {
                 ));
             }
         };
-        sound.knobs = read_over(sound.knobs, model, &self.knobs, "knobs")?;
+        sound.knobs = read_over(sound.knobs, model, &self.knobs, "knobs", |knob| *knob)?;
         Ok(Some(sound))
     }
 
@@ -149,7 +150,7 @@ impl PadFile {
             let source: Macro = id.parse().map_err(unknown("macros"))?;
             let path = format!("macros.{id}");
             let depths: ByKnob = json::read(depths).map_err(|error| error.within(&path))?;
-            let depths = read_by_knob(model, &depths, &path, |_| &MacroTarget::DEPTH)?;
+            let depths = read_by_knob(model, &depths, &path, |_| MacroTarget::DEPTH)?;
             targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget {
                 source,
                 knob,
@@ -187,6 +188,7 @@ fn read_trigger(entry: &Value, model: Option<Model>, path: &str) -> Result<Trigg
                 model,
                 &file.offsets,
                 &format!("{path}.offsets"),
+                Knob::for_offsets,
             )?,
             None if file.offsets.is_empty() => KnobValues::default(),
             None => return Err(missing_model()),

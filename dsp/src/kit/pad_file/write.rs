@@ -69,7 +69,7 @@ fn write_knobs(sound: &Sound) -> ByKnob {
     let entry = |(index, knob): (usize, &Knob)| {
         let value = match knob.curve {
             Curve::Steps(_) => knob.format(sound.knobs[index]).into(),
-            Curve::Linear | Curve::Exponential => sound.knobs[index].into(),
+            _ => sound.knobs[index].into(),
         };
         (knob.id.to_owned(), value)
     };
