@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use batterhead_dsp::kit::{Control, Kit, Sound};
 use batterhead_dsp::knob::Knob;
 
@@ -45,28 +45,22 @@ pub fn set_knobs(sound: &mut Sound, assignments: &[Assignment]) -> Result<()> {
             .model()
             .knob_named(&assignment.name)
             .context("--set")?;
-        sound.knobs[index] = assignment.value_for(&sound.model().knobs()[index])?;
+        sound.knobs[index] = assignment.value_for(&sound.knob(index))?;
     }
     Ok(())
 }
 
-/// Moves a kit's host controls.
+/// Moves a kit's controls.
 pub fn set_controls(kit: &mut Kit, assignments: &[Assignment]) -> Result<()> {
     for assignment in assignments {
-        let wanted = assignment.name.to_lowercase().replace([' ', '-'], "_");
-        let Some(control) = Control::all().find(|control| control.id() == wanted) else {
-            bail!(
-                "--set: {:?} is not a control, such as master, kit_tune or pad_3_decay",
-                assignment.name
-            );
-        };
+        let control: Control = assignment.name.parse().context("--set")?;
         let knob = kit.knob(control).with_context(|| {
             format!(
                 "{}: that pad's model has no such knob",
                 assignment.context()
             )
         })?;
-        kit.set_value(control, assignment.value_for(knob)?);
+        kit.set_value(control, assignment.value_for(&knob)?);
     }
     Ok(())
 }

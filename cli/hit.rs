@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use batterhead_dsp::bare;
-use batterhead_dsp::kit::{Sound, Source};
+use batterhead_dsp::bare::{self, Take};
+use batterhead_dsp::kit::{Heard, Source};
 use batterhead_dsp::physical::{self, TimedHit};
 use batterhead_offline::wav::{self, Depth};
 use clap::Args;
@@ -31,7 +31,7 @@ pub struct Arguments {
     /// The length of the file [default: until the tail has ended]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// Use the physical drum's exact integrator, which is the reference for the one that plays
+    /// Use the physical drum's exact integrator, the reference for the one that plays, with no channel
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
@@ -64,24 +64,22 @@ fn parse_stroke(text: &str) -> Result<Stroke, String> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.sound.display().to_string();
     arguments.output.spare(&arguments.sound)?;
-    let mut sound = options::find_sound(&arguments.sound)?;
-    assignment::set_knobs(&mut sound, &arguments.set)?;
-    let format = arguments.output.format(match &sound.source {
+    let mut heard = options::find_sound(&arguments.sound)?;
+    assignment::set_knobs(&mut heard.sound, &arguments.set)?;
+    let format = arguments.output.format(match &heard.sound.source {
         Source::Physical(drum) => drum.sample_rate_hz.round() as u32,
         _ => USUAL_RATE_HZ,
     });
 
     let sample_rate_hz = f64::from(format.sample_rate_hz);
-    let samples = render(&sound, sample_rate_hz, arguments).with_context(name)?;
-    let peak = samples
-        .iter()
-        .fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
+    let take = render(&heard, sample_rate_hz, arguments).with_context(name)?;
+    let peak = take.peak();
     let peak_db = options::decibels(peak);
-    wav::write_mono(&arguments.output.path, format, &samples)?;
+    wav::write_take(&arguments.output.path, format, &take)?;
     if peak > 1.0 && format.depth != Depth::Float32 {
         eprintln!("note: the peak of {peak_db:+.1} dBFS was clipped; --bits 32 keeps it");
     }
-    let seconds = samples.len() as f64 / sample_rate_hz;
+    let seconds = take.left.len() as f64 / sample_rate_hz;
     Ok(writeln!(
         io::stdout(),
         "{}: {seconds:.2} s, peak {peak_db:.1} dBFS",
@@ -89,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     )?)
 }
 
-fn render(sound: &Sound, sample_rate_hz: f64, arguments: &Arguments) -> Result<Vec<f32>> {
+fn render(heard: &Heard, sample_rate_hz: f64, arguments: &Arguments) -> Result<Take> {
     let sample_at = |seconds: f64| (seconds * sample_rate_hz).round() as usize;
     let mut hits = Vec::from_iter(arguments.at.iter().map(|at| TimedHit {
         sample: sample_at(at.seconds),
@@ -105,15 +103,16 @@ fn render(sound: &Sound, sample_rate_hz: f64, arguments: &Arguments) -> Result<V
         eprintln!("note: the file ends before the hit at {} s", late.seconds);
     }
     // What plays also tells the exact integrator how long the tail is.
-    let mut samples = bare::render(sound, sample_rate_hz, &hits, length)?;
-    if samples.is_empty() {
+    let mut take = bare::play(heard, sample_rate_hz, &hits, length)?;
+    if take.left.is_empty() {
         bail!("there is no sound to write: every velocity, or the length, is 0");
     }
     if arguments.exact {
-        let drum = sound
+        let drum = heard
+            .sound
             .exported()
             .context("--exact is for the physical drum only")?;
-        physical::render_exact(&drum, sample_rate_hz, &hits, &mut samples)?;
+        physical::render_exact(&drum, sample_rate_hz, &hits, &mut take.left)?;
     }
-    Ok(samples)
+    Ok(take)
 }

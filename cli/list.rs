@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use batterhead_dsp::kit::{Kit, Notes, factory};
+use batterhead_dsp::kit::{Kit, Trigger, factory};
 use batterhead_dsp::model::Model;
 use clap::{Args, Subcommand};
 use tabwriter::TabWriter;
@@ -83,11 +83,9 @@ fn pads(table: &mut impl Write, kit: &Kit) -> io::Result<()> {
     writeln!(table, "PAD\tNAME\tMODEL\tNOTES")?;
     for (number, pad) in (1..).zip(&kit.pads) {
         let Some(sound) = &pad.sound else { continue };
-        let notes = match &pad.notes {
-            Notes::Single(triggers) => {
-                Vec::from_iter(triggers.iter().map(|trigger| trigger.note.to_string())).join(", ")
-            }
-            Notes::Pitches(range) => format!(
+        let notes = match pad.keys {
+            None => Vec::from_iter(pad.notes.iter().map(note_text)).join(", "),
+            Some(range) => format!(
                 "{} to {} as pitches, root {}",
                 range.low, range.high, range.root
             ),
@@ -100,4 +98,11 @@ fn pads(table: &mut impl Write, kit: &Kit) -> io::Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn note_text(trigger: &Trigger) -> String {
+    match trigger.name.as_str() {
+        "" => trigger.note.to_string(),
+        name => format!("{} ({})", trigger.note, printable(name)),
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use batterhead_dsp::kit::{Kit, Pad, Preset, Sound, factory};
+use batterhead_dsp::kit::{Heard, Kit, Pad, Preset, Sound, factory};
 use batterhead_dsp::model::Model;
 use batterhead_offline::files;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -37,11 +37,11 @@ pub fn find_kit(name: &Path) -> Result<Kit> {
         .with_context(|| name.display().to_string())
 }
 
-/// The sound of a model, a pad file or a drum document.
-pub fn find_sound(name: &Path) -> Result<Sound> {
+/// The sound of a model, a pad file or a drum document, with its channel.
+pub fn find_sound(name: &Path) -> Result<Heard> {
     let context = || name.display().to_string();
     let pad = find_preset(name)?.into_pad().with_context(context)?;
-    pad.sound
+    pad.heard()
         .context("model: is missing, so the pad is empty")
         .with_context(context)
 }

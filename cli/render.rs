@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use batterhead_dsp::engine::{CEILING_KNEE, Settings};
-use batterhead_dsp::kit::{NoteMap, factory};
+use batterhead_dsp::kit::{KitKnob, NoteMap, factory};
 use batterhead_offline::render::{Export, Outcome, Survey};
 use batterhead_offline::song::Song;
 use clap::{Args, ValueEnum, value_parser};
@@ -20,7 +20,7 @@ const QUIET_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A Standard MIDI File [default: the built-in groove]
+    /// A Standard MIDI File [default: the kit's own pattern, or the built-in groove]
     #[arg(value_name = "SONG.mid")]
     song: Option<PathBuf>,
     /// A factory kit or a kit file
@@ -54,6 +54,10 @@ enum Map {
     Gm,
     /// Roland's electronic kits
     Roland,
+    /// Alesis's
+    Alesis,
+    /// Yamaha's DTXPLORER and its kin
+    Yamaha,
 }
 
 /// One channel, counted from 0, or all.
@@ -79,16 +83,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let song = arguments
         .song
         .as_deref()
-        .map_or_else(|| Ok(Song::groove()), Song::load)?;
+        .map_or_else(|| Ok(Song::pattern_of(&kit)), Song::load)?;
     let settings = Settings {
         map: match arguments.map {
             Map::Gm => NoteMap::Gm,
             Map::Roland => NoteMap::Roland,
+            Map::Alesis => NoteMap::Alesis,
+            Map::Yamaha => NoteMap::Yamaha,
         },
         channel: arguments
             .channel
             .map_or_else(|| song.usual_channel(), |chosen| chosen.0),
         pedal_closed: arguments.pedal_closed,
+        ..Settings::default()
     };
     let export = Export {
         song: &song,
@@ -168,7 +175,7 @@ fn report(export: &Export<'_>, survey: &Survey, outcome: &Outcome) -> Result<()>
     let peak_db = options::decibels(outcome.peak);
     if outcome.peak > CEILING_KNEE {
         let over_db = (peak_db - options::decibels(CEILING_KNEE)).ceil();
-        let master_db = export.kit.master_db - f64::from(over_db);
+        let master_db = export.kit.knobs[KitKnob::Master] - f64::from(over_db);
         eprintln!(
             "note: the mix reached the soft ceiling; --set master={master_db} keeps it clear"
         );

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use batterhead_dsp::bare;
 use batterhead_dsp::model::Model;
-use batterhead_dsp::physical::Document;
+use batterhead_dsp::physical::{Document, TimedHit};
 use batterhead_offline::recording::{RATE_HZ, Recording};
 use clap::Args;
 use serde::Serialize;
@@ -48,12 +48,17 @@ impl Subject {
         let (recording, drum) = if is_audio {
             (Recording::read(path)?, None)
         } else {
-            let sound = options::find_sound(path)?;
-            let samples =
-                bare::stroke(&sound, RATE_HZ, velocity, None).with_context(|| name.clone())?;
+            let heard = options::find_sound(path)?;
+            let hit = TimedHit {
+                sample: 0,
+                velocity,
+            };
+            let samples = bare::play(&heard, RATE_HZ, &[hit], None)
+                .with_context(|| name.clone())?
+                .into_mono();
             let recording =
                 Recording::from_samples(&samples, RATE_HZ).with_context(|| name.clone())?;
-            (recording, sound.exported())
+            (recording, heard.sound.exported())
         };
         if let Some(seconds) = recording.next_hit_seconds {
             eprintln!("note: {name}: another hit follows after {seconds:.2} s, and is left out");

@@ -5,8 +5,11 @@
 #![forbid(unsafe_code)]
 
 pub mod bare;
+mod channel;
 mod cymbal;
+mod effects;
 pub mod engine;
+mod event;
 pub mod groove;
 pub mod hit;
 pub mod json;

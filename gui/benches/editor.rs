@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use batterhead_dsp::engine::{Bus, Engine};
-use batterhead_dsp::kit::{Control, Kit, factory};
+use batterhead_dsp::kit::{Control, Kit, PadKnob, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_gui::{Editor, Host, Memory, SIZE};
 use batterhead_measure::speed::{Report, Row, least_ns, least_ns_elsewhere};
@@ -105,15 +105,18 @@ impl Bench {
     }
 
     /// Moves a knob a little, near the top of its travel.
-    fn automate(&mut self, pad: usize, role: Role) {
+    fn automate(&mut self, control: Control) {
         self.moves += 1;
         let position = 0.9 - 0.001 * f32::from(self.moves % 50);
-        self.host.parameters().positions[Control::Pad { pad, role }.index()] = position;
+        self.host.parameters().positions[control.index()] = position;
     }
 
     fn frame_under_automation_ns(&mut self) -> f64 {
         least_ns(60, || {
-            self.automate(FLOOR_TOM, Role::Level);
+            self.automate(Control::Channel {
+                pad: FLOOR_TOM,
+                knob: PadKnob::Level,
+            });
             self.frame(Vec::new());
         })
     }
@@ -193,7 +196,10 @@ fn previews(report: &Report, folder: &Path) {
                 .map_or(Role::Tune, |_| Role::Decay);
             bench.click(&format!("Pad {}", index + 1));
             let ns = least_ns_elsewhere(3, || {
-                bench.automate(index, role);
+                bench.automate(Control::Pad {
+                    pad: index,
+                    role: role,
+                });
                 bench.finish_preview();
             });
             Some((&pad.name, ns))

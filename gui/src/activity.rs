@@ -15,6 +15,9 @@ const WATCH_PERIOD: Duration = Duration::from_millis(16);
 /// The level at the bottom of a meter.
 const METER_FLOOR_DB: f32 = -54.0;
 
+/// The reduction at the end of the compressor's meter.
+pub const MOST_REDUCTION_DB: f32 = 24.0;
+
 /// The time in which a meter falls its whole height, and in which a pad's light goes out.
 const METER_FALL_SECONDS: f32 = 0.9;
 const GLOW_SECONDS: f32 = 0.3;
@@ -33,6 +36,8 @@ pub struct PadActivity {
 pub struct Activity {
     pub pads: [PadActivity; PAD_COUNT],
     pub output_level: f32,
+    /// The compressor's, falling as the other meters do.
+    pub reduction_db: f32,
     /// The MIDI key that arrived since the last frame.
     pub received_key: Option<u8>,
     keys: Receiver<u8>,
@@ -46,6 +51,7 @@ impl Activity {
         // Whatever happened while the window was closed is old news.
         remote.take_last_note();
         remote.take_output_peak();
+        remote.take_reduction_db();
         let pads = std::array::from_fn(|pad| {
             remote.take_pad_peak(pad);
             PadActivity {
@@ -70,6 +76,7 @@ impl Activity {
         Self {
             pads,
             output_level: 0.0,
+            reduction_db: 0.0,
             received_key: None,
             keys,
             watcher: Some((stop, thread)),
@@ -87,6 +94,9 @@ impl Activity {
             *level = (height.max(*level - elapsed_seconds / METER_FALL_SECONDS)).clamp(0.0, 1.0);
         };
         follow(&mut self.output_level, remote.take_output_peak());
+        let fallen_db =
+            self.reduction_db - MOST_REDUCTION_DB * elapsed_seconds / METER_FALL_SECONDS;
+        self.reduction_db = remote.take_reduction_db().max(fallen_db);
         for (index, pad) in self.pads.iter_mut().enumerate() {
             follow(&mut pad.level, remote.take_pad_peak(index));
             pad.glow = (pad.glow - elapsed_seconds / GLOW_SECONDS).max(0.0);
@@ -97,7 +107,9 @@ impl Activity {
             }
         }
         self.received_key = self.keys.try_iter().last();
-        if self.output_level > 0.0 || self.pads.iter().any(|pad| pad.level + pad.glow > 0.0) {
+        if self.output_level + self.reduction_db > 0.0
+            || self.pads.iter().any(|pad| pad.level + pad.glow > 0.0)
+        {
             context.request_repaint();
         }
     }

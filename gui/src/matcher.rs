@@ -167,7 +167,7 @@ impl Job {
             ..Options::default()
         };
         let sound = fit(std::slice::from_ref(&recording), &options, &self.progress)?.sound;
-        let played = Recording::from_samples(&preview::full_hit(&sound)?, RATE_HZ)?;
+        let played = Recording::from_samples(&preview::full_hit(&sound.clone().into())?, RATE_HZ)?;
         Ok(Match {
             job: self,
             sound,

@@ -1,6 +1,8 @@
 //! Edits that replace or reshape a whole pad.
 
-use batterhead_dsp::kit::{Kit, Macro, MacroTarget, Note, Notes, Pad, Sound, Trigger};
+use batterhead_dsp::kit::{
+    Kit, Macro, MacroTarget, Note, Pad, PadKnob, Sound, Target, Trigger, Values,
+};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 
@@ -16,34 +18,45 @@ const FIRST_DRUM_KEY: u8 = 36;
 pub const USUAL_DEPTH_PERCENT: f64 = 30.0;
 
 /// What the macros turn on a pad that was empty, where its model has such a knob.
-const USUAL_TARGETS: [(Macro, Role); 7] = [
-    (Macro::Tune, Role::Tune),
+const USUAL_VOICE_TARGETS: [(Macro, Role); 3] = [
     (Macro::Decay, Role::Decay),
-    (Macro::Tone, Role::Tone),
-    (Macro::Punch, Role::Hardness),
-    (Macro::Drive, Role::Drive),
     (Macro::Snappy, Role::Snap),
     (Macro::Damping, Role::Damp),
 ];
 
-/// Gives a pad another sound. One that was empty also gets a name, a free key and macros.
+/// And what they turn on any model, with the depths.
+const USUAL_CHANNEL_TARGETS: [(Macro, PadKnob, f64); 4] = [
+    (Macro::Tune, PadKnob::Pitch, 12.5),
+    (Macro::Tone, PadKnob::EqHigh, 30.0),
+    (Macro::Punch, PadKnob::ShapeAttack, 30.0),
+    (Macro::Drive, PadKnob::Distortion, 60.0),
+];
+
+/// A pad's place in the mix, and how it answers its keys: these stay when a sound is loaded into it.
+const KNOBS_OF_THE_PLACE: [PadKnob; 6] = [
+    PadKnob::Pan,
+    PadKnob::Echo,
+    PadKnob::Gate,
+    PadKnob::Release,
+    PadKnob::Glide,
+    PadKnob::Bend,
+];
+
+/// And these too, unless the newcomer has been set up to be played.
+const KNOBS_OF_PLAYING: [PadKnob; 3] = [PadKnob::Level, PadKnob::Variation, PadKnob::VelocityCurve];
+
+/// Gives a pad another sound, at that sound's own pitch. One that was empty also gets a name, a free
+/// key and macros.
 pub fn set_sound(kit: &mut Kit, index: usize, sound: Sound) {
     let model = sound.model();
     let Some(old) = &kit.pads[index].sound else {
-        let targets = USUAL_TARGETS.into_iter().filter_map(|(source, role)| {
-            Some(MacroTarget {
-                source,
-                knob: model.knob_with(role)?,
-                depth_percent: USUAL_DEPTH_PERCENT,
-            })
-        });
         let is_free = |note: &Note| kit.pads.iter().all(|pad| pad.trigger(*note).is_none());
         let keys = (FIRST_DRUM_KEY..=HIGHEST_KEY).chain(0..FIRST_DRUM_KEY);
         let free_note = keys.map(Note::Key).find(is_free);
         kit.pads[index] = Pad {
-            level_db: NEW_PAD_LEVEL_DB,
-            notes: Notes::Single(Vec::from_iter(free_note.map(Trigger::new))),
-            macro_targets: targets.collect(),
+            knobs: Values::default().with(PadKnob::Level, NEW_PAD_LEVEL_DB),
+            notes: Vec::from_iter(free_note.map(Trigger::new)),
+            macro_targets: usual_targets(model),
             ..Pad::new(sound)
         };
         return;
@@ -54,13 +67,36 @@ pub fn set_sound(kit: &mut Kit, index: usize, sound: Sound) {
         pad.name = model.id().to_owned();
     }
     pad.set_sound(sound);
+    pad.knobs[PadKnob::Pitch] = 0.0;
+}
+
+fn usual_targets(model: Model) -> Vec<MacroTarget> {
+    let target = |source, knob, depth_percent| MacroTarget {
+        source,
+        knob,
+        depth_percent,
+    };
+    let voice = USUAL_VOICE_TARGETS
+        .into_iter()
+        .filter_map(|(source, role)| {
+            Some(target(
+                source,
+                Target::Voice(model.knob_with(role)?),
+                USUAL_DEPTH_PERCENT,
+            ))
+        });
+    let channel = USUAL_CHANNEL_TARGETS
+        .map(|(source, knob, depth)| target(source, Target::Channel(knob), depth));
+    let mut targets = Vec::from_iter(voice.chain(channel));
+    targets.sort_by_key(|target| (target.source, target.knob));
+    targets
 }
 
 /// Puts a copied or loaded pad in a pad's place.
 ///
-/// The place keeps its routing and its notes, so that a song plays the new sound where it played
-/// the old. An empty place takes the newcomer's notes, unless the kit answers them already. A
-/// newcomer with no notes is a bare drum, and brings only its sound and its name.
+/// The place keeps its notes, routing, pan and macros, so that a song plays the new sound where it
+/// played the old. An empty place takes the whole newcomer, unless the kit answers its notes already.
+/// A newcomer with no notes is a bare sound, and leaves the level too.
 pub fn replace(kit: &mut Kit, index: usize, newcomer: &Pad) {
     let Some(sound) = &newcomer.sound else {
         kit.pads[index] = Pad::default();
@@ -70,25 +106,40 @@ pub fn replace(kit: &mut Kit, index: usize, newcomer: &Pad) {
         let answers = |pad: &Pad| pad.trigger(Note::Key(key)).is_some();
         answers(newcomer) && kit.pads.iter().any(answers)
     };
-    let is_bare = newcomer.notes == Notes::default();
-    if !is_bare && kit.pads[index].sound.is_none() && !(0..=HIGHEST_KEY).any(is_answered) {
+    let is_bare = newcomer.notes.is_empty() && newcomer.keys.is_none();
+    let was_empty = kit.pads[index].sound.is_none();
+    if !is_bare && was_empty && !(0..=HIGHEST_KEY).any(is_answered) {
         kit.pads[index] = newcomer.clone();
         return;
     }
     set_sound(kit, index, sound.clone());
     let place = &mut kit.pads[index];
-    place.name.clone_from(&newcomer.name);
-    if !is_bare {
+    if !is_bare && was_empty {
         *place = Pad {
-            notes: place.notes.clone(),
-            output: place.output,
-            choke_group: place.choke_group,
-            position_cc: place.position_cc,
-            mute: place.mute,
-            solo: place.solo,
+            notes: std::mem::take(&mut place.notes),
+            keys: None,
             ..newcomer.clone()
         };
+        return;
     }
+    place.name.clone_from(&newcomer.name);
+    let stays = |knob: &PadKnob| {
+        KNOBS_OF_THE_PLACE.contains(knob) || is_bare && KNOBS_OF_PLAYING.contains(knob)
+    };
+    for knob in PadKnob::ALL.into_iter().filter(|knob| !stays(knob)) {
+        place.knobs[knob] = newcomer.knobs[knob];
+    }
+    let is_new = |new: &&MacroTarget| {
+        place
+            .macro_targets
+            .iter()
+            .all(|old| old.source != new.source)
+    };
+    let more = Vec::from_iter(newcomer.macro_targets.iter().filter(is_new).copied());
+    place.macro_targets.extend(more);
+    place
+        .macro_targets
+        .sort_by_key(|target| (target.source, target.knob));
 }
 
 /// Returns a pad to its model's default sound. Its name, notes and mixer strip stay.

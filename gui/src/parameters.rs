@@ -2,22 +2,12 @@
 
 use std::collections::HashMap;
 
-use batterhead_dsp::kit::{Control, Positions};
+use batterhead_dsp::kit::{AllPositions, Control};
 
 use crate::host::Host;
 
 /// A host that has not taken up a move after this long has overruled it.
 const HOST_PATIENCE_SECONDS: f64 = 1.0;
-
-/// A position for each control, in the order of [`Control::all`].
-#[derive(Default, PartialEq)]
-pub struct AllPositions(Vec<f32>);
-
-impl Positions for AllPositions {
-    fn position(&self, control: Control) -> f32 {
-        self.0[control.index()]
-    }
-}
 
 /// A move that has been sent to the host, and has not come back.
 struct Awaited {

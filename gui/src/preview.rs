@@ -1,6 +1,7 @@
 //! Pictures and measurements of the selected pad, made on a thread of their own.
 
-use batterhead_dsp::kit::Sound;
+use batterhead_dsp::kit::Heard;
+use batterhead_dsp::physical::TimedHit;
 use batterhead_dsp::{bare, json};
 use batterhead_offline::analysis::peak;
 use batterhead_offline::recording::RATE_HZ;
@@ -34,7 +35,7 @@ pub struct Preview {
 /// Keeps a [`Preview`] fresh.
 pub struct Previewer {
     worker: Worker<Option<Preview>>,
-    wanted: Option<Sound>,
+    wanted: Option<Heard>,
     /// The newest that is ready. It lags a little behind a knob that is being turned.
     pub preview: Option<Preview>,
 }
@@ -59,7 +60,7 @@ impl Previewer {
     }
 
     /// Starts on a sound, unless it is the last one again.
-    pub fn follow(&mut self, sound: Option<Sound>, context: &Context) {
+    pub fn follow(&mut self, sound: Option<Heard>, context: &Context) {
         if sound != self.wanted {
             self.wanted.clone_from(&sound);
             let context = context.clone();
@@ -69,7 +70,7 @@ impl Previewer {
 }
 
 impl Preview {
-    fn of(sound: &Sound, context: &Context) -> Option<Self> {
+    fn of(sound: &Heard, context: &Context) -> Option<Self> {
         let samples = full_hit(sound).ok()?;
         let length_seconds = length_seconds(&samples);
         let (grid, peak) = (
@@ -83,14 +84,18 @@ impl Preview {
             spectrogram: SpectrogramView::new(&spectrogram, context),
             length_seconds,
             pitch_hz: sound.pitch_hz(),
-            head: HeadMotion::of(sound),
+            head: HeadMotion::of(&sound.sound),
         })
     }
 }
 
 /// One hit at full velocity, to the end of its tail.
-pub fn full_hit(sound: &Sound) -> Result<Vec<f32>, json::Error> {
-    bare::stroke(sound, RATE_HZ, 1.0, None)
+pub fn full_hit(sound: &Heard) -> Result<Vec<f32>, json::Error> {
+    let hit = TimedHit {
+        sample: 0,
+        velocity: 1.0,
+    };
+    bare::play(sound, RATE_HZ, &[hit], None).map(bare::Take::into_mono)
 }
 
 /// Until a hit has ended, for the eye.

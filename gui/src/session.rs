@@ -4,14 +4,15 @@
 //! everything else. Edits go out to those two, and the shown kit is always read back from them.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::sync::Arc;
 
-use batterhead_dsp::engine::{Remote, Settings};
-use batterhead_dsp::kit::{Control, Kit, Pad, Positions};
+use batterhead_dsp::engine::{Change, Move, Remote, Settings};
+use batterhead_dsp::kit::{AllPositions, BANK_SIZE, Control, Kit, Pad, Positions};
 
 use crate::history::{Direction, History, Snapshot};
 use crate::host::Host;
-use crate::parameters::{AllPositions, Parameters};
+use crate::parameters::Parameters;
 
 /// Turns of the wheel that come this close together are one gesture, and one step to undo.
 const WHEEL_PAUSE_SECONDS: f64 = 0.4;
@@ -133,6 +134,12 @@ impl Session {
         self.next_selected = pad;
     }
 
+    /// The places in the kit of the selected pad's bank.
+    pub fn bank(&self) -> Range<usize> {
+        let first = self.selected - self.selected % BANK_SIZE;
+        first..first + BANK_SIZE
+    }
+
     /// The selected pad.
     pub fn pad(&self) -> &Pad {
         &self.kit.pads[self.selected]
@@ -179,11 +186,14 @@ impl Session {
         }
     }
 
-    /// Turns an automatable knob to a value, as part of a gesture.
+    /// Turns a knob to a value: as part of a gesture, if it is a host parameter.
     pub fn turn(&mut self, control: Control, value: f64) {
         let Some(knob) = self.kit.knob(control) else {
             return;
         };
+        if control.place().is_none() {
+            return self.edit(|kit| kit.set_value(control, value));
+        }
         self.start_edit();
         self.parameters.hold(control);
         if self.kit.value(control) != Some(value) {
@@ -199,7 +209,7 @@ impl Session {
         change(&mut kit);
         if kit != *self.kit {
             self.start_edit();
-            self.publish(kit);
+            self.publish(kit, Change::Edit);
         }
     }
 
@@ -211,10 +221,9 @@ impl Session {
 
     /// Like [`Self::edit`], for another kit altogether.
     pub fn load(&mut self, new: Kit) {
-        let old = self.kit();
-        self.edit(|kit| *kit = new);
-        if !Arc::ptr_eq(&old, &self.kit) {
-            self.generation += 1;
+        if new != *self.kit {
+            self.start_edit();
+            self.generation += u32::from(self.publish(new, Change::Replacement));
         }
     }
 
@@ -228,9 +237,15 @@ impl Session {
     pub fn go(&mut self, direction: Direction) {
         self.finish_edit();
         if let Some(snapshot) = self.history.go(direction, &self.kit) {
+            let is_same_kit = snapshot.generation == self.generation;
+            let change = if is_same_kit {
+                Change::Edit
+            } else {
+                Change::Replacement
+            };
             (self.settings, self.generation) = (snapshot.settings, snapshot.generation);
             self.remote().set_settings(self.settings);
-            self.publish(Arc::unwrap_or_clone(snapshot.kit));
+            self.publish(Arc::unwrap_or_clone(snapshot.kit), change);
             self.finish_edit();
         }
     }
@@ -274,23 +289,30 @@ impl Session {
         }
     }
 
-    fn publish(&mut self, kit: Kit) {
-        if let Err(error) = self.remote().load(kit) {
-            return self.fail(error);
+    /// Hands the engine the kit together with the moves that the host is then asked for, and says
+    /// whether it was taken.
+    fn publish(&mut self, kit: Kit, change: Change) -> bool {
+        // Touching a parameter that need not move would make some hosts override its automation.
+        let must_move =
+            |&control: &Control| kit.value_in(control, &self.positions) != kit.value(control);
+        let moves = Vec::from_iter(Control::all().filter(must_move).map(|control| Move {
+            control,
+            from: self.parameters.host().position(control),
+            to: kit.position(control),
+        }));
+        if let Err(error) = self.remote().load_ahead(kit, change, moves.clone()) {
+            self.fail(error);
+            return false;
         }
         self.notice
             .take_if(|notice| matches!(notice, Notice::Error(_)));
-        let kit = self.remote().kit();
-        // Touching a parameter that need not move would make some hosts override its automation.
-        for control in Control::all() {
-            if kit.value_at(control, self.positions.position(control)) != kit.value(control) {
-                self.parameters
-                    .send(control, kit.position(control), self.now_seconds);
-            }
+        for Move { control, to, .. } in moves {
+            self.parameters.send(control, to, self.now_seconds);
         }
-        self.loaded = kit;
+        self.loaded = self.remote().kit();
         self.positions = self.parameters.positions(self.now_seconds);
         self.kit = Arc::new(self.loaded.with_positions(&self.positions));
+        true
     }
 
     /// A kit that the host has loaded is a step of the history too. Otherwise undoing an older step

@@ -1,6 +1,5 @@
 //! What a host sends along with a block of audio.
 
-use batterhead_dsp::engine;
 use batterhead_offline::song::{DRUM_CHANNEL, Song};
 use clack_host::events::Match;
 use clack_host::events::event_types::{
@@ -77,25 +76,7 @@ impl Event {
 
 /// A song as the MIDI that a DAW would send.
 pub fn score(song: &Song, rate_hz: f64) -> Vec<Event> {
-    let message = |event| match event {
-        engine::Event::NoteOn {
-            channel,
-            key,
-            velocity,
-        } => Some([0x90 | channel, key, (velocity * 127.0).round() as u8]),
-        engine::Event::Aftertouch {
-            channel,
-            key,
-            pressure,
-        } => Some([0xA0 | channel, key, pressure]),
-        engine::Event::Controller {
-            channel,
-            number,
-            value,
-        } => Some([0xB0 | channel, number, value]),
-        _ => None,
-    };
     song.events(rate_hz)
-        .filter_map(|timed| Some(Action::Midi(message(timed.event)?).at(timed.sample as usize)))
+        .filter_map(|timed| Some(Action::Midi(timed.event.to_midi()?).at(timed.sample as usize)))
         .collect()
 }

@@ -1,32 +1,23 @@
-//! Pads as mono WAV files for a sampler: one for each different note and each velocity layer.
+//! Pads as WAV files for a sampler: one for each different note and each velocity layer.
 
-use std::iter;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use batterhead_dsp::engine::{CEILING_KNEE, Event, Settings};
+use batterhead_dsp::bare::{self, Take};
+use batterhead_dsp::engine::CEILING_KNEE;
 use batterhead_dsp::json;
-use batterhead_dsp::kit::{Kit, Note, Notes, Pad, Trigger};
+use batterhead_dsp::kit::{Answer, Heard, Kit, Pad, PadKnob};
+use batterhead_dsp::physical::TimedHit;
 
 use crate::error::{About, Error};
 use crate::files::pad_file_stem;
-use crate::render::{Player, Setup};
-use crate::song::TimedEvent;
 use crate::wav::{self, Format};
 
 const HARDEST: u8 = 127;
-const BLOCK_FRAMES: usize = 4096;
-
-/// Each note is played on this key, since an articulation has none of its own.
-const KEY: u8 = 60;
-
-/// Hits are rendered this far down, clear of the engine's ceiling, and raised afterwards.
-const RENDER_LEVEL_DB: f64 = -48.0;
 
 /// An export, whose file names are known before anything is written.
 #[derive(Clone, Debug)]
 pub struct OneShots {
-    kit: Kit,
     shots: Vec<Shot>,
 }
 
@@ -34,7 +25,7 @@ pub struct OneShots {
 struct Shot {
     file_name: String,
     pad: usize,
-    trigger: Trigger,
+    heard: Heard,
     velocity: u8,
 }
 
@@ -44,27 +35,27 @@ impl OneShots {
         let layers = u16::from(layers.clamp(1, HARDEST));
         let mut shots = Vec::new();
         for pad in pads {
-            let triggers = kit.pads.get(pad).map_or_else(Vec::new, different_notes);
-            for &trigger in &triggers {
+            let notes = kit.pads.get(pad).map_or_else(Vec::new, different_notes);
+            for (note, heard) in notes
+                .iter()
+                .filter_map(|it| Some((it, kit.heard(pad, it)?)))
+            {
                 let mut stem = pad_file_stem(pad, &kit.pads[pad].name);
-                if triggers.len() > 1 {
-                    stem = format!("{stem} {}", trigger.note);
+                if notes.len() > 1 {
+                    stem = format!("{stem} {}", note.note);
                 }
                 for layer in 1..=layers {
                     let velocity = (u16::from(HARDEST) * layer).div_ceil(layers) as u8;
                     shots.push(Shot {
                         file_name: format!("{stem} v{velocity:03}.wav"),
                         pad,
-                        trigger,
+                        heard: heard.clone(),
                         velocity,
                     });
                 }
             }
         }
-        Self {
-            kit: kit.clone(),
-            shots,
-        }
+        Self { shots }
     }
 
     /// The files that [`Self::write`] makes or replaces.
@@ -73,8 +64,9 @@ impl OneShots {
         self.shots.iter().map(path).collect()
     }
 
-    /// Writes every file, each with its whole tail, at its pad's level and whatever mute, solo, pan
-    /// and master say. A pad that would clip is turned down, all its files alike.
+    /// Writes every file, each with its whole tail, through its pad's channel and at its level. Mute,
+    /// solo, pan and the kit's effects are left out. A pad that would clip is turned down, all its
+    /// files alike.
     ///
     /// `after_hit` is called once for each file. If it breaks off, only whole pads have been written.
     pub fn write(
@@ -85,76 +77,44 @@ impl OneShots {
     ) -> Result<(), Error> {
         std::fs::create_dir_all(folder).about(folder)?;
         for shots in self.shots.chunk_by(|a, b| a.pad == b.pad) {
-            let mut hits = Vec::new();
+            let mut takes = Vec::new();
             for shot in shots {
-                hits.push(self.play(shot, format).about(folder)?);
+                takes.push(shot.play(format).about(folder)?);
                 if after_hit().is_break() {
                     return Ok(());
                 }
             }
-            let peak = (hits.iter().flatten()).fold(0.0, |peak, sample| sample.abs().max(peak));
-            let raise_db = self.kit.pads[shots[0].pad].level_db - RENDER_LEVEL_DB;
-            let gain = (10_f64.powf(raise_db / 20.0) as f32).min(CEILING_KNEE / peak);
-            for (shot, mut samples) in shots.iter().zip(hits) {
-                samples.iter_mut().for_each(|sample| *sample *= gain);
-                wav::write_mono(&folder.join(&shot.file_name), format, &samples)?;
+            let peak = takes.iter().map(Take::peak).fold(0.0, f32::max);
+            for (shot, mut take) in shots.iter().zip(takes) {
+                take.scale((CEILING_KNEE / peak).min(1.0));
+                wav::write_take(&folder.join(&shot.file_name), format, &take)?;
             }
         }
         Ok(())
     }
+}
 
-    fn play(&self, shot: &Shot, format: Format) -> Result<Vec<f32>, json::Error> {
-        let mut alone = Kit {
-            macros_percent: self.kit.macros_percent,
-            ..Kit::default()
-        };
-        alone.pads[shot.pad] = Pad {
-            level_db: RENDER_LEVEL_DB,
-            pan_percent: 0.0,
-            variation_percent: 0.0,
-            mute: false,
-            notes: Notes::Single(vec![Trigger {
-                note: Note::Key(KEY),
-                ..shot.trigger
-            }]),
-            ..self.kit.pads[shot.pad].clone()
-        };
-        let setup = Setup {
-            settings: Settings::default(),
-            sample_rate_hz: format.sample_rate_hz.into(),
-            block: BLOCK_FRAMES,
-            buses: 1,
-        };
-        let hit = TimedEvent {
+impl Shot {
+    fn play(&self, format: Format) -> Result<Take, json::Error> {
+        let channel = &self.heard.channel;
+        let hit = TimedHit {
             sample: 0,
-            event: Event::note(0, KEY, shot.velocity),
+            velocity: channel.strength_of(f64::from(self.velocity) / f64::from(HARDEST)),
         };
-        let mut player = Player::new(alone, setup, Box::new(iter::once(hit)))?;
-        let mut samples = player.next_block()[0].left.clone();
-        while player.is_sounding() {
-            samples.extend(&player.next_block()[0].left);
-        }
-        while samples.pop_if(|sample| *sample == 0.0).is_some() {}
-        Ok(samples)
+        let mut take = bare::play(&self.heard, format.sample_rate_hz.into(), &[hit], None)?;
+        take.scale(10_f64.powf(channel[PadKnob::Level] / 20.0) as f32);
+        Ok(take)
     }
 }
 
 /// The first of a pad's notes for each sound that they make. A key range counts as its root.
-fn different_notes(pad: &Pad) -> Vec<Trigger> {
-    if pad.sound.is_none() {
-        return Vec::new();
-    }
-    let mut triggers = vec![pad.own_trigger()];
-    if let Notes::Single(all) = &pad.notes {
-        let sound_of = |trigger: &Trigger| (trigger.offsets, trigger.semitones, trigger.level_db);
-        for trigger in all {
-            if triggers
-                .iter()
-                .all(|kept| sound_of(kept) != sound_of(trigger))
-            {
-                triggers.push(*trigger);
-            }
+fn different_notes(pad: &Pad) -> Vec<Answer<'_>> {
+    let mut notes = vec![pad.own_trigger()];
+    let singles = (0..pad.notes.len()).filter(|_| pad.keys.is_none());
+    for note in singles.filter_map(|place| pad.note_at(place)) {
+        if !notes.iter().any(|kept| kept.sounds_like(&note)) {
+            notes.push(note);
         }
     }
-    triggers
+    notes
 }

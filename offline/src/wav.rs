@@ -5,6 +5,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use batterhead_dsp::bare::Take;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::error::{About, Cause, Error};
@@ -70,6 +71,15 @@ pub fn write_mono(path: &Path, format: Format, samples: &[f32]) -> Result<(), Er
     format.check_length(1, samples.len() as u64).about(path)?;
     let mut writer = Writer::create(path, format, 1)?;
     writer.write(samples.iter().copied())?;
+    writer.finish()?.commit()
+}
+
+/// Writes what a pad played, in mono unless it is in stereo.
+pub fn write_take(path: &Path, format: Format, take: &Take) -> Result<(), Error> {
+    let (frames, channels) = (take.left.len(), take.sides().count() as u16);
+    format.check_length(channels, frames as u64).about(path)?;
+    let mut writer = Writer::create(path, format, channels)?;
+    writer.write((0..frames).flat_map(|frame| take.sides().map(move |side| side[frame])))?;
     writer.finish()?.commit()
 }
 

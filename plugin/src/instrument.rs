@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use batterhead_dsp::engine::{Engine, Remote};
+use batterhead_dsp::engine::{Change, Engine, Move, Remote};
 use batterhead_dsp::json;
-use batterhead_dsp::kit::{Control, Kit, Positions, factory};
+use batterhead_dsp::kit::{AllPositions, Control, Kit, Positions, factory};
 use batterhead_dsp::saved::Saved;
 use nice_plug::prelude::*;
 
@@ -111,7 +111,7 @@ impl Instrument {
                 kit: Kit::clone(&self.remote.kit()),
                 settings: self.remote.settings(),
             },
-            positions: Vec::from_iter(Control::all().map(|control| positions.position(control))),
+            positions: AllPositions::of(positions),
             fields: BTreeMap::new(),
         };
         self.zoom.write(&mut state.fields);
@@ -132,7 +132,7 @@ impl Instrument {
     pub(crate) fn load_kit(&self, kit: Kit) -> Result<(), json::Error> {
         let settings = self.remote.settings();
         let state = State {
-            positions: Vec::from_iter(Control::all().map(|control| kit.position(control))),
+            positions: AllPositions::of(&kit),
             saved: Saved { kit, settings },
             fields: BTreeMap::new(),
         };
@@ -141,8 +141,10 @@ impl Instrument {
 
     fn restore(&self, state: State, cause: Cause) -> Result<(), json::Error> {
         let mut tracker = lock(&self.tracker);
-        self.remote.load(state.saved.kit)?;
-        for (control, position) in Control::all().zip(state.positions) {
+        let moves = Move::all_between(&self.parameters, &state.positions);
+        self.remote
+            .load_ahead(state.saved.kit, Change::Replacement, moves)?;
+        for (control, position) in Control::all().zip(state.positions.0) {
             self.set_position(control, position);
         }
         self.remote.set_settings(state.saved.settings);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use batterhead_dsp::kit::{Control, Kit, Note, NoteMap, Notes, Pad};
+use batterhead_dsp::kit::{Control, Kit, Note, NoteMap, Pad};
 use batterhead_dsp::knob::Role;
 
 const HIGHEST_KEY: u8 = 127;
@@ -21,14 +21,16 @@ pub fn of_keys(kit: &Kit, map: NoteMap) -> KeyNames {
     (0..=HIGHEST_KEY).filter_map(entry).collect()
 }
 
-/// Such as `Snare`, `Snare (snare rim)` or, three semitones above a pitched pad's root, `Bass +3`.
+/// Such as `Snare`, `Snare (Rimshot)` or, three semitones above a pitched pad's root, `Bass +3`.
 fn of_stroke(index: usize, pad: &Pad, note: Note) -> String {
     let name = match pad.name.trim() {
         "" => format!("Pad {}", index + 1),
         name => name.to_owned(),
     };
-    match (&pad.notes, note) {
-        (Notes::Pitches(range), Note::Key(key)) if key != range.root => {
+    let articulation = pad.trigger(note).map_or("", |answer| answer.name.trim());
+    match (pad.keys, note) {
+        _ if !articulation.is_empty() => format!("{name} ({articulation})"),
+        (Some(range), Note::Key(key)) if key != range.root => {
             format!("{name} {:+}", i16::from(key) - i16::from(range.root))
         }
         (_, Note::Articulation(stroke)) => format!("{name} ({})", stroke.id().replace('-', " ")),

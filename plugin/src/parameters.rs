@@ -6,23 +6,21 @@
 use std::sync::Arc;
 
 use batterhead_dsp::engine::Remote;
-use batterhead_dsp::kit::{Control, Kit, Macro, PAD_COUNT, Positions};
+use batterhead_dsp::kit::{BANK_SIZE, Control, Kit, KitKnob, Macro, PadKnob, Positions};
 use batterhead_dsp::knob::Role;
 use nice_plug::prelude::*;
 
 /// Follows the bare position of a parameter that the pad's model has no knob for.
 const UNUSED_SUFFIX: &str = " (unused)";
 
-/// A controller's eight knobs for a pad: those that most models have.
-const MAIN_ROLES: [Role; 8] = [
+/// A controller's knobs for a pad, before its pan and level: those that most models have.
+const MAIN_ROLES: [Role; 6] = [
     Role::Tune,
     Role::Decay,
     Role::Tone,
     Role::Attack,
     Role::Drive,
     Role::Snap,
-    Role::Pan,
-    Role::Level,
 ];
 
 /// Eight more, for a physical drum.
@@ -35,6 +33,30 @@ const DRUM_ROLES: [Role; 8] = [
     Role::Hardness,
     Role::Depth,
     Role::Air,
+];
+
+/// And eight for its channel.
+const CHANNEL_KNOBS: [PadKnob; 8] = [
+    PadKnob::Pitch,
+    PadKnob::Cutoff,
+    PadKnob::Resonance,
+    PadKnob::FilterEnvelope,
+    PadKnob::Distortion,
+    PadKnob::ShapeAttack,
+    PadKnob::ShapeSustain,
+    PadKnob::Echo,
+];
+
+/// Those of the kit's effects that are played.
+const EFFECT_KNOBS: [KitKnob; 8] = [
+    KitKnob::CompressorThreshold,
+    KitKnob::CompressorGain,
+    KitKnob::CompressorMix,
+    KitKnob::EchoTime,
+    KitKnob::EchoFeedback,
+    KitKnob::EchoTone,
+    KitKnob::EchoWidth,
+    KitKnob::Master,
 ];
 
 /// Every parameter, in the order of [`Control::all`].
@@ -61,30 +83,48 @@ impl Parameters {
     /// Each parameter's id, address and group, as the framework wants them.
     pub fn list(&self) -> Vec<(String, ParamPtr, String)> {
         let entry = |control: Control| {
-            let group = match control {
-                Control::Master | Control::Macro(_) => "Kit".to_owned(),
-                Control::Pad { pad, .. } => pad_name(pad),
-            };
+            let group = control.pad().map_or_else(|| "Kit".to_owned(), pad_name);
             (control.id(), self.get(control).as_ptr(), group)
         };
         Control::all().map(entry).collect()
     }
 
-    /// Lays out the pages for hardware controllers: the macros, then two for each pad.
+    /// Lays out the pages for hardware controllers: two for the kit, then three for each pad of the first bank.
     pub fn add_remote_pages(&self, context: &mut impl RemoteControlsContext) {
         context.add_section("Kit", |section| {
             self.add_page(section, "Macros".to_owned(), Macro::ALL.map(Control::Macro));
+            self.add_page(
+                section,
+                "Effects".to_owned(),
+                EFFECT_KNOBS.map(Control::Kit),
+            );
         });
-        for pad in 0..PAD_COUNT {
+        for pad in 0..BANK_SIZE {
             let (name, control) = (pad_name(pad), |role| Control::Pad { pad, role });
+            let channel = |knob| Control::Channel { pad, knob };
             context.add_section(&name, |section| {
-                self.add_page(section, name.clone(), MAIN_ROLES.map(control));
+                let faders = [PadKnob::Pan, PadKnob::Level].map(channel);
+                self.add_page(
+                    section,
+                    name.clone(),
+                    MAIN_ROLES.map(control).into_iter().chain(faders),
+                );
                 self.add_page(section, format!("{name} Drum"), DRUM_ROLES.map(control));
+                self.add_page(
+                    section,
+                    format!("{name} Channel"),
+                    CHANNEL_KNOBS.map(channel),
+                );
             });
         }
     }
 
-    fn add_page(&self, section: &mut impl RemoteControlsSection, name: String, on: [Control; 8]) {
+    fn add_page(
+        &self,
+        section: &mut impl RemoteControlsSection,
+        name: String,
+        on: impl IntoIterator<Item = Control>,
+    ) {
         section.add_page(name, |page| {
             for control in on {
                 page.add_param(self.get(control));

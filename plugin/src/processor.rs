@@ -6,7 +6,8 @@ use std::sync::Arc;
 use batterhead_dsp::engine::{Bus, Engine, Event};
 use nice_plug::prelude::{NoteEvent, Transport};
 
-use crate::{Instrument, events};
+use crate::Instrument;
+use crate::events::Translator;
 
 /// To play a block, begin it, render up to each event's sample, hand the event over, and render the
 /// rest.
@@ -14,6 +15,7 @@ pub struct Processor {
     instrument: Arc<Instrument>,
     /// While the plugin is active, at a rate that the drums can play.
     engine: Option<Engine>,
+    translator: Translator,
     transport_was_playing: bool,
 }
 
@@ -22,6 +24,7 @@ impl Processor {
         Self {
             instrument,
             engine: None,
+            translator: Translator::default(),
             transport_was_playing: false,
         }
     }
@@ -45,6 +48,9 @@ impl Processor {
             self.tell(Event::TransportStart);
         }
         self.transport_was_playing = transport.playing;
+        if let Some(bpm) = transport.tempo {
+            self.tell(Event::Tempo(bpm));
+        }
     }
 
     /// Overwrites `range` of every bus. An empty bus is switched off, and the first never is.
@@ -62,8 +68,9 @@ impl Processor {
 
     /// An event after a block's last sample waits in the engine for the next block.
     pub fn handle(&mut self, event: NoteEvent<()>) {
-        if let Some(event) = events::translate(event) {
-            self.tell(event);
+        if let Some(engine) = &mut self.engine {
+            self.translator
+                .translate(event, |event| engine.handle(event));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use batterhead_dsp::json;
-use batterhead_dsp::kit::{Control, Positions};
+use batterhead_dsp::kit::{AllPositions, Control};
 use batterhead_dsp::saved::Saved;
 use nice_plug::plugin::{ParamValue, PluginState};
 
@@ -26,8 +26,7 @@ pub enum StateError {
 
 pub struct State {
     pub saved: Saved,
-    /// In the order of [`Control::all`].
-    pub positions: Vec<f32>,
+    pub positions: AllPositions,
     /// What the editor keeps.
     pub fields: BTreeMap<String, String>,
 }
@@ -39,13 +38,15 @@ impl State {
             params, mut fields, ..
         } = serde_json::from_slice(bytes)?;
         let text = fields.remove(FIELD).ok_or(StateError::Missing)?;
-        let saved = Saved::from_json(text.as_bytes())?;
-        let position = |control: Control| match params.get(&control.id()) {
-            Some(&ParamValue::F32(position)) if position.is_finite() => position.clamp(0.0, 1.0),
-            _ => saved.kit.position(control),
+        let stored = |control: Control| match params.get(&control.id()) {
+            Some(&ParamValue::F32(position)) if position.is_finite() => {
+                Some(position.clamp(0.0, 1.0))
+            }
+            _ => None,
         };
+        let (saved, positions) = Saved::with_positions(text.as_bytes(), stored)?;
         Ok(Self {
-            positions: Control::all().map(position).collect(),
+            positions,
             saved,
             fields,
         })
@@ -54,7 +55,7 @@ impl State {
     pub fn write(mut self) -> Vec<u8> {
         let text = self.saved.to_json().expect("a loaded kit has been checked");
         self.fields.insert(FIELD.to_owned(), text);
-        let values = self.positions.into_iter().map(ParamValue::F32);
+        let values = self.positions.0.into_iter().map(ParamValue::F32);
         let state = PluginState {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             params: Control::all().map(Control::id).zip(values).collect(),

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use nice_plug::prelude::{AudioIOLayout, NonZeroU32, PortNames, new_nonzero_u32};
 
 /// The buses of "Batterhead Multi".
-pub const MOST_BUSES: usize = 16;
+pub const MOST_BUSES: usize = batterhead_dsp::kit::OUTPUT_COUNT;
 
 const STEREO_BUS: NonZeroU32 = new_nonzero_u32(2);
 

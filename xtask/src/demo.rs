@@ -3,7 +3,8 @@
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
-use batterhead_dsp::groove;
+use batterhead_dsp::groove::Groove;
+use batterhead_dsp::kit::Kit;
 use batterhead_host::{Library, Variant, score};
 use batterhead_measure::level::peak;
 use batterhead_offline::song::Song;
@@ -14,7 +15,7 @@ use crate::sound::{self, BLOCK_FRAMES, RATE_HZ, TAIL_FRAMES};
 pub fn run(bundles: &Path) -> Result<()> {
     let library = Library::load(&Format::Clap.bundle_in(bundles))?;
     let notes = score(&Song::groove(), RATE_HZ);
-    let frames = groove::length(RATE_HZ) as usize + TAIL_FRAMES;
+    let frames = Groove::of(&Kit::default(), RATE_HZ).length as usize + TAIL_FRAMES;
     let mut plugin = library.instantiate(Variant::Stereo)?;
     let samples = sound::interleave(&plugin.bounce(RATE_HZ, BLOCK_FRAMES, &notes, frames)?[0]);
     let samples = sound::without_final_silence(&samples);

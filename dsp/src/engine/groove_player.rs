@@ -1,48 +1,39 @@
-//! Loops the built-in groove.
+//! Loops a kit's pattern.
 
-use crate::groove::{self, GrooveNote};
+use crate::event::Event;
+use crate::groove::Groove;
 
+#[derive(Default)]
 pub(super) struct GroovePlayer {
-    notes: Vec<GrooveNote>,
-    length: u64,
+    pub is_playing: bool,
     /// Samples since the start of this pass.
     position: u64,
-    /// The first note that has not been played in this pass.
+    /// The first event that has not been played in this pass.
     next: usize,
 }
 
 impl GroovePlayer {
-    pub fn new(sample_rate_hz: f64) -> Self {
-        Self {
-            notes: groove::notes(sample_rate_hz).collect(),
-            length: groove::length(sample_rate_hz),
-            position: 0,
-            next: 0,
-        }
+    /// Goes on from the same time in another groove.
+    pub fn move_to(&mut self, groove: &Groove) {
+        self.position = self.position.min(groove.length);
+        self.next = (groove.events).partition_point(|timed| timed.sample < self.position);
     }
 
-    pub fn rewind(&mut self) {
-        (self.position, self.next) = (0, 0);
-    }
-
-    /// Plays the notes that are due, and moves on by up to `most` samples, stopping at the next
-    /// note. Returns how far it moved.
-    pub fn advance(&mut self, most: usize, mut play: impl FnMut(GrooveNote)) -> usize {
-        if self.position == self.length {
-            self.rewind();
+    /// The next of the events that are due on this sample.
+    pub fn next_due(&mut self, groove: &Groove) -> Option<Event> {
+        if self.position == groove.length && self.next == groove.events.len() {
+            (self.position, self.next) = (0, 0);
         }
-        while let Some(&note) = self
-            .notes
-            .get(self.next)
-            .filter(|note| note.sample == self.position)
-        {
-            play(note);
+        let timed = groove.events.get(self.next)?;
+        (timed.sample == self.position).then(|| {
             self.next += 1;
-        }
-        let stop = self
-            .notes
-            .get(self.next)
-            .map_or(self.length, |note| note.sample);
+            timed.event
+        })
+    }
+
+    /// Moves on by up to `most` samples, stopping at the next event. Returns how far it moved.
+    pub fn advance(&mut self, groove: &Groove, most: usize) -> usize {
+        let stop = (groove.events.get(self.next)).map_or(groove.length, |timed| timed.sample);
         let moved = (stop - self.position).min(most as u64);
         self.position += moved;
         moved as usize

@@ -1,15 +1,38 @@
 //! What each event does to the engine.
 
-use super::controllers::Controllers;
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::controllers::OWN_CHANNEL;
+use super::groove_player::GroovePlayer;
+use super::keys::Key;
+use super::owner::DrumId;
 use super::pending::Request;
-use super::{Engine, Event, ReceivedNote};
-use crate::kit::{Notes, PAD_COUNT, Pad};
+use super::pool::{Playing, Work};
+use super::render::{Engine, Hand, Performance};
+use super::shared::ReceivedNote;
+use super::strip::GLIDE_SECONDS;
+use crate::event::{ALL_NOTES_OFF_CC, Event};
+use crate::kit::PAD_COUNT;
 
 /// Aftertouch from here up is a hand on the cymbal. Pads also send stray low values.
 const GRAB_PRESSURE: u8 = 64;
 
 const ALL_SOUND_OFF_CC: u8 = 120;
 const RESET_CONTROLLERS_CC: u8 = 121;
+
+const TEMPOS_BPM: RangeInclusive<f64> = 1.0..=1_000.0;
+
+/// What CLAP allows.
+const TUNINGS_SEMITONES: RangeInclusive<f32> = -120.0..=120.0;
+
+/// What a message does to the drums that a key plays.
+#[derive(Clone, Copy, PartialEq)]
+enum Touch {
+    Choke,
+    Grab,
+    LetGo,
+}
 
 impl Engine {
     /// Takes an event for the next sample to be rendered. A note reads its knobs and controllers
@@ -18,14 +41,25 @@ impl Engine {
         if !self.shared.settings().admits(event) {
             return;
         }
+        let performance = &mut *self.performance;
         match event {
             Event::NoteOn {
                 channel,
-                key: key @ 0..=127,
+                key: number @ 0..=127,
                 velocity,
             } if velocity > 0.0 => {
-                self.shared.set_last_note(ReceivedNote { key, channel });
-                self.pending.add(Request::Key(key), velocity);
+                self.shared.set_last_note(ReceivedNote {
+                    key: number,
+                    channel,
+                });
+                self.pending
+                    .add(Request::Key(Key { number, channel }), velocity);
+            }
+            Event::NoteOff {
+                channel,
+                key: number,
+            } => {
+                _ = self.pending.releases.try_push(Key { number, channel });
             }
             Event::Choke { key: None, .. }
             | Event::Controller {
@@ -36,38 +70,182 @@ impl Engine {
                 self.voices.choke(|_| true);
             }
             Event::Controller {
+                channel,
                 number: RESET_CONTROLLERS_CC,
                 ..
-            } => self.controllers = Controllers::default(),
-            Event::Controller { number, value, .. } => self.controllers.set(number, value),
-            // On a keyboard, pressure on a held key is no grab.
+            } => {
+                performance.controllers.reset(channel);
+                performance.hands = [None; PAD_COUNT];
+                self.bend_voices(channel);
+            }
+            Event::Controller {
+                channel,
+                number: ALL_NOTES_OFF_CC,
+                ..
+            } => self.release_all(channel),
+            Event::Controller {
+                channel,
+                number,
+                value,
+            } => performance.controllers.set(channel, number, value),
             Event::Aftertouch {
                 key,
-                pressure: GRAB_PRESSURE..=127,
+                pressure: ..GRAB_PRESSURE,
                 ..
-            } => {
-                self.stop_key(key, |pad| matches!(pad.notes, Notes::Single(_)));
-            }
+            } => self.touch(key, Touch::LetGo),
+            Event::Aftertouch {
+                key,
+                pressure: ..=127,
+                ..
+            } => self.touch(key, Touch::Grab),
             Event::Choke { key: Some(key), .. } => {
                 self.pending.withdraw(key);
-                self.stop_key(key, |_| true);
+                self.touch(key, Touch::Choke);
             }
+            Event::Bend {
+                channel,
+                amount: amount @ -1.0..=1.0,
+            } => {
+                performance.controllers.set_bend(channel, amount);
+                self.bend_voices(channel);
+            }
+            Event::Tuning {
+                channel,
+                key: number,
+                semitones,
+            } if TUNINGS_SEMITONES.contains(&semitones) => {
+                self.tune(Key { number, channel }, semitones);
+            }
+            Event::Tempo(bpm) if TEMPOS_BPM.contains(&bpm) => performance.tempo_bpm = bpm,
+            Event::Sweep { control, position } => self.overrides.sweep(control, position),
             Event::Reset => {
-                self.voices.reset();
+                *performance = Performance::default();
+                self.voices.retire(|_| true);
+                self.channels.clear();
+                self.outputs.echo.sleep();
                 self.pending.clear();
-                self.controllers = Controllers::default();
-                self.groove.rewind();
-                self.hit_counts = [0; PAD_COUNT];
+                self.overrides.end_sweeps();
             }
-            Event::TransportStart => self.hit_counts = [0; PAD_COUNT],
-            Event::NoteOn { .. } | Event::Aftertouch { .. } => {}
+            Event::TransportStart => {
+                (performance.hit_counts, performance.hands) = ([0; PAD_COUNT], [None; PAD_COUNT]);
+            }
+            Event::NoteOn { .. }
+            | Event::Aftertouch { .. }
+            | Event::Bend { .. }
+            | Event::Tuning { .. }
+            | Event::Tempo(_) => {}
         }
     }
 
-    fn stop_key(&mut self, key: u8, on_pads: impl Fn(&Pad) -> bool) {
-        self.accept_kit();
-        if let Some(note) = self.rig.kit.note_for(self.shared.settings().map, key) {
-            self.voices.stop_note(&self.rig.kit, note, on_pads);
+    /// Takes the pattern's events that are due, and returns how many of the next `most` samples come
+    /// before its next one.
+    pub(super) fn play_groove(&mut self, most: usize) -> usize {
+        if !self.shared.groove_playing.load(Relaxed) {
+            if self.performance.groove.is_playing {
+                self.performance.groove = GroovePlayer::default();
+                self.let_go_of_groove();
+            }
+            return most;
+        }
+        let player = &mut self.performance.groove;
+        player.is_playing = true;
+        while let Some(event) = player.next_due(&self.rig.groove) {
+            let own = |number| Key {
+                number,
+                channel: OWN_CHANNEL,
+            };
+            match event {
+                Event::NoteOn { key, velocity, .. } => {
+                    self.pending.add(Request::Key(own(key)), velocity)
+                }
+                Event::NoteOff { key, .. } => _ = self.pending.releases.try_push(own(key)),
+                Event::Sweep { control, position } => self.overrides.sweep(control, position),
+                _ => {}
+            }
+        }
+        player.advance(&self.rig.groove, most)
+    }
+
+    pub(super) fn let_go_of_groove(&mut self) {
+        self.release_all(OWN_CHANNEL);
+        self.overrides.end_sweeps();
+    }
+
+    /// Sets the voices of a MIDI channel gliding to its wheel and their own tuning.
+    pub(super) fn bend_voices(&mut self, channel: u8) {
+        let wheel = self.performance.controllers.bend(channel);
+        let samples = self.samples(GLIDE_SECONDS) as u32;
+        for playing in &mut self.voices.playing {
+            if playing
+                .work
+                .owner
+                .key
+                .is_some_and(|key| key.channel == channel)
+            {
+                let life = playing.work.life;
+                playing
+                    .player
+                    .bend(life.bend_for(wheel) - life.bent_at_hit, samples);
+            }
+        }
+    }
+
+    fn tune(&mut self, key: Key, semitones: f32) {
+        if self.pending.tune(key, semitones) {
+            return;
+        }
+        let is_its = |work: &Work| work.owner.key == Some(key);
+        let works = self.voices.playing.iter().map(|playing| &playing.work);
+        let latest = works
+            .filter(|work| is_its(work))
+            .map(|work| work.life.since)
+            .max();
+        for Playing { work, .. } in &mut self.voices.playing {
+            if is_its(work) && Some(work.life.since) == latest {
+                work.life.tuning_semitones = semitones;
+            }
+        }
+        self.bend_voices(key.channel);
+    }
+
+    fn release_all(&mut self, channel: u8) {
+        self.performance.keys.lift_all(channel);
+        for playing in &mut self.voices.playing {
+            if playing
+                .work
+                .owner
+                .key
+                .is_some_and(|key| key.channel == channel)
+            {
+                playing.work.release();
+            }
+        }
+    }
+
+    /// Acts on every drum that a key plays, whichever note set it ringing: a hand on a cymbal's edge
+    /// stops its bow and bell too. On a keyboard, pressure on a held key is no grab.
+    fn touch(&mut self, key: u8, touch: Touch) {
+        let kit = &self.rig.kit;
+        let Some(note) = kit.note_for(self.shared.settings().map, key) else {
+            return;
+        };
+        for (index, pad) in kit.pads.iter().enumerate() {
+            let Some(answer) = pad
+                .trigger(note)
+                .filter(|_| touch == Touch::Choke || pad.keys.is_none())
+            else {
+                continue;
+            };
+            let drum = DrumId::new(index, pad, &answer);
+            let (hand, since) = (&mut self.performance.hands[index], self.performance.clock);
+            match touch {
+                Touch::Choke => {}
+                Touch::Grab => *hand = Some(Hand { drum, since }),
+                Touch::LetGo => _ = hand.take_if(|hand| hand.drum == drum),
+            }
+            if touch != Touch::LetGo {
+                (self.voices).choke(|old| old.is_of_drum(drum) || old.orphaned && old.note == note);
+            }
         }
     }
 }

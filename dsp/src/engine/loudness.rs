@@ -1,6 +1,6 @@
 //! A voice's recent peak, by which the pool chooses the voice that will be missed least.
 
-use super::ceiling;
+use crate::parts::level::peak;
 
 /// The follower looks back over one or two of these: a whole cycle of the lowest drum.
 const WINDOW_SECONDS: f64 = 0.03;
@@ -30,14 +30,11 @@ impl Loudness {
         self.last_window.max(self.this_window)
     }
 
-    /// Takes in the voice's next samples, and returns the peak of them all.
-    pub fn track(&mut self, mut samples: &[f32]) -> f32 {
-        let mut whole = 0.0_f32;
+    /// Takes in the voice's next samples.
+    pub fn track(&mut self, mut samples: &[f32]) {
         while !samples.is_empty() {
             let (part, rest) = samples.split_at(self.samples_left.min(samples.len()));
-            let peak = ceiling::peak(part);
-            whole = whole.max(peak);
-            self.this_window = self.this_window.max(peak);
+            self.this_window = self.this_window.max(peak(part));
             self.samples_left -= part.len();
             if self.samples_left == 0 {
                 self.last_window = std::mem::take(&mut self.this_window);
@@ -45,6 +42,5 @@ impl Loudness {
             }
             samples = rest;
         }
-        whole
     }
 }

@@ -1,6 +1,7 @@
-//! Which drum, note and bus a voice belongs to.
+//! Which drum and note a voice belongs to.
 
-use crate::kit::{Note, Pad, Trigger};
+use super::keys::Key;
+use crate::kit::{Answer, Note, Pad};
 use crate::knob::Role;
 
 /// The knobs whose offsets make a note another drum, and not another stroke on the same one.
@@ -10,9 +11,20 @@ const TUNING_ROLES: [Role; 3] = [Role::Tune, Role::ResoTune, Role::Size];
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct DrumId {
     pub pad: usize,
-    semitones: f64,
+    pub semitones: f64,
     /// The note's offsets on the knobs that set the pitch.
     tuning: [f64; TUNING_ROLES.len()],
+}
+
+impl DrumId {
+    pub fn new(index: usize, pad: &Pad, note: &Answer<'_>) -> Self {
+        let offset = |role| Some(note.offsets[pad.sound.as_ref()?.model().knob_with(role)?]);
+        Self {
+            pad: index,
+            semitones: note.semitones,
+            tuning: TUNING_ROLES.map(|role| offset(role).unwrap_or(0.0)),
+        }
+    }
 }
 
 /// Whose sound a voice is making.
@@ -20,28 +32,20 @@ pub(super) struct DrumId {
 pub(super) struct Owner {
     pub drum: DrumId,
     pub note: Note,
+    /// The note, if it has fitted values of its own, which no other note's ring can pass to.
+    pub own_sound: Option<Note>,
+    pub key: Option<Key>,
     pub choke_group: Option<u8>,
-    /// The bus, from 0.
-    pub output: usize,
     /// The pad has been replaced since the hit, and the voice rings out on its own.
     pub orphaned: bool,
 }
 
 impl Owner {
-    pub fn new(index: usize, pad: &Pad, trigger: &Trigger) -> Self {
-        let offset = |role| Some(trigger.offsets[pad.sound.as_ref()?.model().knob_with(role)?]);
-        Self {
-            drum: DrumId {
-                pad: index,
-                semitones: trigger.semitones,
-                tuning: TUNING_ROLES.map(|role| offset(role).unwrap_or(0.0)),
-            },
-            note: trigger.note,
-            choke_group: pad.choke_group,
-            output: pad
-                .output
-                .map_or(index, |number| usize::from(number).saturating_sub(1)),
-            orphaned: false,
-        }
+    pub fn is_of_pad(&self, pad: usize) -> bool {
+        !self.orphaned && self.drum.pad == pad
+    }
+
+    pub fn is_of_drum(&self, drum: DrumId) -> bool {
+        !self.orphaned && self.drum == drum
     }
 }

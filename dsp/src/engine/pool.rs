@@ -4,159 +4,230 @@
 //! so none depends on where blocks end.
 
 use super::owner::{DrumId, Owner};
-use super::strip::{Fade, Strip};
-use crate::voice::Player;
+use super::strip::Strip;
+use crate::hit::Width;
+use crate::voice::{Family, Player};
 
-/// A voice at work.
-pub(super) struct Playing {
-    pub owner: Owner,
-    pub strip: Strip,
-    slot: usize,
+/// Beside every three voices that may ring there is one more, in which a fade can finish.
+const RINGING_PER_SPARE: usize = 3;
+
+/// Tells one channel from every other since the engine was reset.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct ChannelId(pub u64);
+
+/// What a voice was told at its hit about the life of its note.
+#[derive(Clone, Copy)]
+pub(super) struct Life {
+    /// The engine's clock at the hit, or at the latest note that it slid to.
+    pub since: u64,
+    /// The T60 once its key is up, if it is gated.
+    pub release_seconds: Option<f64>,
+    /// The wheel's reach, in semitones.
+    pub bend_range: f32,
+    pub tuning_semitones: f32,
+    /// How far wheel and tuning had moved the hit itself.
+    pub bent_at_hit: f32,
 }
 
-struct Slot {
-    voice: Player,
+impl Life {
+    /// How far the note is bent, in semitones, with the wheel at a place from −1 to 1.
+    pub fn bend_for(&self, wheel: f32) -> f32 {
+        match self.bend_range {
+            0.0 => 0.0,
+            range => range * wheel + self.tuning_semitones,
+        }
+    }
+}
+
+/// All that the engine knows of a voice at work.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    pub owner: Owner,
+    pub life: Life,
+    pub strip: Strip,
+    pub channel: ChannelId,
+    /// Another hit has cut it, and only its last 3 ms are left.
+    pub is_cut: bool,
+}
+
+impl Work {
+    /// Whether it is not on its way out.
+    pub fn rings(&self) -> bool {
+        !self.is_cut && !self.strip.is_choked()
+    }
+
+    /// Its key has come up.
+    pub fn release(&mut self) {
+        if let Some(seconds) = self.life.release_seconds {
+            self.strip.damp(seconds);
+        }
+    }
+}
+
+pub(super) struct Playing {
+    pub work: Work,
+    pub player: Box<Player>,
+}
+
+impl Playing {
+    pub fn cut(&mut self) {
+        self.player.cut();
+        self.work.is_cut = true;
+    }
+}
+
+struct Resting {
+    player: Box<Player>,
     /// The drum that it played last, whose coefficients it still holds.
     last_drum: Option<DrumId>,
-    /// When that was, in hits on this pool.
+    /// When that was.
     last_hit: u64,
-    busy: bool,
-}
-
-/// How many voices a pool has, and how it shares them out.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    /// How many may ring at once before the quietest is faded.
-    pub ringing: usize,
-    /// How many more there are, in which fades can finish.
-    pub spare: usize,
 }
 
 pub(super) struct Pool {
-    limits: Limits,
-    slots: Vec<Slot>,
-    /// Oldest first, which fixes the order in which they are summed. It never outgrows `slots`.
+    /// Oldest first, which fixes the order in which they are summed.
     pub playing: Vec<Playing>,
-    hits: u64,
+    /// Each list has room for every voice.
+    resting: Vec<Resting>,
 }
 
 impl Pool {
-    pub fn new(limits: Limits, new_voice: impl Fn() -> Player) -> Self {
-        let size = limits.ringing + limits.spare;
-        let slot = |_| Slot {
-            voice: new_voice(),
-            last_drum: None,
-            last_hit: 0,
-            busy: false,
+    pub fn new(sample_rate_hz: f64) -> Self {
+        let of_family = |family: Family| {
+            let count = family.most_ringing() + family.most_ringing() / RINGING_PER_SPARE;
+            (0..count).map(move |_| Resting {
+                player: Box::new(Player::new(family, sample_rate_hz)),
+                last_drum: None,
+                last_hit: 0,
+            })
         };
+        let resting = Vec::from_iter(Family::ALL.into_iter().flat_map(of_family));
         Self {
-            limits,
-            slots: (0..size).map(slot).collect(),
-            playing: Vec::with_capacity(size),
-            hits: 0,
+            playing: Vec::with_capacity(resting.len()),
+            resting,
         }
     }
 
-    /// The voice for a hit, which the caller then strikes: the one at `place` in [`Self::playing`],
-    /// or else one from rest.
-    pub fn voice_for(&mut self, place: Option<usize>, owner: Owner, strip: Strip) -> &mut Player {
-        let slot = if let Some(playing) = place.and_then(|place| self.playing.get_mut(place)) {
-            playing.owner = owner;
-            playing.strip = strip.continuing(&playing.strip);
-            playing.slot
-        } else {
-            self.make_room(self.limits.ringing, |_| true);
-            let slot = self.free_slot(owner.drum);
-            self.playing.push(Playing { owner, strip, slot });
-            slot
-        };
-        self.hits += 1;
-        let slot = &mut self.slots[slot];
-        (slot.last_drum, slot.last_hit, slot.busy) = (Some(owner.drum), self.hits, true);
-        &mut slot.voice
+    pub fn size(&self) -> usize {
+        self.playing.len() + self.resting.len()
+    }
+
+    /// Puts a voice from rest to work, and returns its place in [`Self::playing`].
+    pub fn start(&mut self, family: Family, work: Work) -> Option<usize> {
+        self.make_room(family.most_ringing(), |it| it.player.family() == family);
+        let player = self.free_player(family, work.owner.drum)?;
+        self.playing.push(Playing { work, player });
+        Some(self.playing.len() - 1)
     }
 
     /// The place in [`Self::playing`] of a voice that is not on its way out.
-    pub fn find(&self, which: impl Fn(&Playing) -> bool) -> Option<usize> {
-        self.playing
-            .iter()
-            .position(|playing| !playing.strip.is_fading() && which(playing))
+    pub fn find(&self, which: impl Fn(&Work) -> bool) -> Option<usize> {
+        (self.playing.iter()).position(|playing| playing.work.rings() && which(&playing.work))
     }
 
-    /// Fades every voice that fits, but for the one at `spared`.
-    pub fn fade(&mut self, fade: Fade, spared: Option<usize>, which: impl Fn(&Owner) -> bool) {
-        for (place, playing) in self.playing.iter_mut().enumerate() {
-            if Some(place) != spared && which(&playing.owner) {
-                playing.strip.start_fade(fade);
-            }
-        }
+    pub fn feeds(&self, channel: ChannelId) -> bool {
+        self.playing.iter().any(|it| it.work.channel == channel)
     }
 
-    /// Runs each voice for the length of `scratch`, shows `mix` the result, and lets go of those
-    /// that have ended.
-    pub fn render(&mut self, scratch: &mut [f32], mut mix: impl FnMut(&mut Playing, &mut [f32])) {
-        self.playing.retain_mut(|playing| {
-            let slot = &mut self.slots[playing.slot];
-            slot.voice.render(scratch, &mut [0.0; 512][..scratch.len()]);
-            mix(playing, scratch);
-            if playing.strip.is_shut() {
-                slot.voice.reset();
-            }
-            slot.busy = slot.voice.is_sounding();
-            slot.busy
-        });
+    pub fn choke(&mut self, which: impl Fn(&Owner) -> bool) {
+        let works = self.playing.iter_mut().map(|playing| &mut playing.work);
+        (works.filter(|work| which(&work.owner))).for_each(|work| work.strip.choke());
     }
 
-    /// Stops every voice dead.
-    pub fn reset(&mut self) {
-        for playing in self.playing.drain(..) {
-            let slot = &mut self.slots[playing.slot];
-            slot.voice.reset();
-            slot.busy = false;
-        }
-    }
-
-    /// Fades the quietest of some voices, if one more of them would be over `limit`.
+    /// Chokes the quietest of some voices, if one more of them would be over `limit`.
     pub fn make_room(&mut self, limit: usize, among: impl Fn(&Playing) -> bool) {
-        let counts = |playing: &Playing| !playing.strip.is_fading() && among(playing);
-        if self
-            .playing
-            .iter()
-            .filter(|playing| counts(playing))
-            .count()
-            >= limit
+        let counts = |playing: &Playing| playing.work.rings() && among(playing);
+        if self.playing.iter().filter(|it| counts(it)).count() >= limit
             && let Some(place) = self.quietest(counts)
         {
-            self.playing[place].strip.start_fade(Fade::Choke);
+            self.playing[place].work.strip.choke();
+        }
+    }
+
+    /// Overwrites `sum` with a channel's voices: their mid and, if any is in stereo, their side.
+    pub fn render(
+        &mut self,
+        channel: ChannelId,
+        pedal_closure: f32,
+        [mid, side]: [&mut [f32]; 2],
+        [more_mid, more_side]: [&mut [f32]; 2],
+    ) -> Width {
+        let mut voices = self
+            .playing
+            .iter_mut()
+            .filter(|it| it.work.channel == channel);
+        let play = |playing: &mut Playing, mid: &mut [f32], side: &mut [f32]| {
+            let width = playing.player.render(mid, side);
+            let strip = &mut playing.work.strip;
+            strip.follow_pedal(pedal_closure);
+            strip.shape(
+                mid,
+                if width == Width::Stereo {
+                    side
+                } else {
+                    &mut []
+                },
+            );
+            width
+        };
+        let Some(first) = voices.next() else {
+            mid.fill(0.0);
+            return Width::Mono;
+        };
+        let mut width = play(first, mid, side);
+        let add =
+            |sum: &mut [f32], more: &[f32]| sum.iter_mut().zip(more).for_each(|(a, b)| *a += b);
+        for playing in voices {
+            if play(playing, more_mid, more_side) == Width::Stereo {
+                match std::mem::replace(&mut width, Width::Stereo) {
+                    Width::Mono => side.copy_from_slice(more_side),
+                    Width::Stereo => add(side, more_side),
+                }
+            }
+            add(mid, more_mid);
+        }
+        width
+    }
+
+    /// Lets go of the voices that have ended.
+    pub fn retire_ended(&mut self) {
+        self.retire(|playing| playing.work.strip.is_shut() || !playing.player.is_sounding());
+    }
+
+    /// Stops voices dead.
+    pub fn retire(&mut self, which: impl Fn(&Playing) -> bool) {
+        for Playing { work, mut player } in self.playing.extract_if(.., |it| which(it)) {
+            player.reset();
+            self.resting.push(Resting {
+                player,
+                last_drum: Some(work.owner.drum),
+                last_hit: work.life.since,
+            });
         }
     }
 
     /// The oldest of equals.
     fn quietest(&self, among: impl Fn(&Playing) -> bool) -> Option<usize> {
-        let candidates = self
-            .playing
-            .iter()
-            .enumerate()
-            .filter(|(_, playing)| among(playing));
+        let candidates = self.playing.iter().enumerate().filter(|(_, it)| among(it));
+        let loudness = |playing: &Playing| playing.work.strip.loudness();
         candidates
-            .min_by(|(_, a), (_, b)| a.strip.loudness().total_cmp(&b.strip.loudness()))
+            .min_by(|(_, a), (_, b)| loudness(a).total_cmp(&loudness(b)))
             .map(|(place, _)| place)
     }
 
     /// A resting voice that last played `drum`, or else the one that has waited longest. If a burst
     /// of hits has filled even the spare ones, the faintest fade is cut short.
-    fn free_slot(&mut self, drum: DrumId) -> usize {
-        let resting = self.slots.iter().enumerate().filter(|(_, slot)| !slot.busy);
-        if let Some((index, _)) =
-            resting.min_by_key(|(_, slot)| (slot.last_drum != Some(drum), slot.last_hit))
+    fn free_player(&mut self, family: Family, drum: DrumId) -> Option<Box<Player>> {
+        let resting =
+            (self.resting.iter().enumerate()).filter(|(_, it)| it.player.family() == family);
+        if let Some((place, _)) =
+            resting.min_by_key(|(_, it)| (it.last_drum != Some(drum), it.last_hit))
         {
-            return index;
+            return Some(self.resting.swap_remove(place).player);
         }
-        let place = self
-            .quietest(|playing| playing.strip.is_fading())
-            .unwrap_or(0);
-        let slot = self.playing.remove(place).slot;
-        self.slots[slot].voice.reset();
-        slot
+        let place = self.quietest(|it| !it.work.rings() && it.player.family() == family)?;
+        let mut player = self.playing.remove(place).player;
+        player.reset();
+        Some(player)
     }
 }

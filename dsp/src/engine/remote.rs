@@ -3,9 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::hand_over::{HandOver, Rig};
-use super::shared::Shared;
-use super::{Engine, Settings};
+use super::hand_over::HandOver;
+use super::overrides::Move;
+use super::render::Engine;
+use super::rig::{Change, Rig};
+use super::settings::Settings;
+use super::shared::{ReceivedNote, Shared};
 use crate::hit::check_sample_rate;
 use crate::json;
 use crate::kit::Kit;
@@ -25,15 +28,6 @@ struct Desk {
     kit: Arc<Kit>,
     /// The way to the latest engine, once there is one.
     hand_over: Option<HandOver>,
-}
-
-/// A note that arrived over MIDI.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ReceivedNote {
-    /// Its key, before the note map.
-    pub key: u8,
-    /// Its channel, from 0 to 15.
-    pub channel: u8,
 }
 
 impl Remote {
@@ -63,11 +57,24 @@ impl Remote {
     /// Checks and builds a kit on this thread, and hands it to the engine, which plays it from its
     /// next block. The newest kit wins, even while audio is stopped. An error changes nothing.
     pub fn load(&self, kit: Kit) -> Result<(), json::Error> {
+        self.load_ahead(kit, Change::Edit, Vec::new())
+    }
+
+    /// Like [`Self::load`], for a kit whose parameters the host is about to be given. The engine
+    /// plays it with those `moves` made from its first sample, however long the host takes.
+    pub fn load_ahead(
+        &self,
+        kit: Kit,
+        change: Change,
+        moves: Vec<Move>,
+    ) -> Result<(), json::Error> {
         kit.check()?;
         let kit = Arc::new(kit);
         let mut desk = self.desk();
         if let Some(hand_over) = &desk.hand_over {
-            hand_over.offer(Rig::build(Arc::clone(&kit), hand_over.sample_rate_hz)?);
+            let mut rig = Rig::build(Arc::clone(&kit), hand_over.sample_rate_hz)?;
+            (rig.change, rig.moves) = (change, moves);
+            hand_over.offer(rig);
         }
         desk.kit = kit;
         Ok(())
@@ -88,24 +95,24 @@ impl Remote {
         self.shared.set_settings(settings);
     }
 
-    /// Strikes a pad, from 0 to 15, at the start of the next block.
+    /// Strikes a pad, counted from 0, at the start of the next block.
     pub fn audition(&self, pad: usize, velocity: f32) {
         if let Some(shared) = self.shared.pads.get(pad) {
             shared.audition_velocity.store(velocity, Relaxed);
         }
     }
 
-    /// Starts the built-in groove, which loops, or stops it.
+    /// Starts the kit's pattern, which loops, or stops it.
     pub fn set_groove_playing(&self, playing: bool) {
         self.shared.groove_playing.store(playing, Relaxed);
     }
 
-    /// Whether the built-in groove is playing.
+    /// Whether the kit's pattern is playing.
     pub fn is_groove_playing(&self) -> bool {
         self.shared.groove_playing.load(Relaxed)
     }
 
-    /// The peak amplitude of a pad's loudest voice since the last call, after level, pan and master.
+    /// The peak amplitude of a pad since the last call, after level, pan and master.
     pub fn take_pad_peak(&self, pad: usize) -> f32 {
         self.shared
             .pads
@@ -116,6 +123,11 @@ impl Remote {
     /// The peak amplitude on any output since the last call, before the ceiling.
     pub fn take_output_peak(&self) -> f32 {
         self.shared.output_peak.take()
+    }
+
+    /// The most that the compressor has taken away since the last call, in decibels.
+    pub fn take_reduction_db(&self) -> f32 {
+        self.shared.reduction.take()
     }
 
     /// How often a pad has been struck. It only ever changes by counting up, and wraps.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use crate::event::Event;
 use crate::kit::NoteMap;
 
 /// How the engine reads its MIDI input. These belong to the player's set-up, and outlast kits.
@@ -15,6 +15,19 @@ pub struct Settings {
     pub channel: Option<u8>,
     /// The value of CC4, from 1 to 127, at which the hi-hat is fully closed.
     pub pedal_closed: u8,
+    /// Whether volume, pan and expression messages act.
+    pub mix_controllers: MixControllers,
+}
+
+/// What CC7, CC10 and CC11 do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MixControllers {
+    /// They set the level and pan of their channel's notes, as in General MIDI.
+    #[default]
+    Obey,
+    /// Nothing.
+    Ignore,
 }
 
 impl Default for Settings {
@@ -24,6 +37,7 @@ impl Default for Settings {
             map: NoteMap::default(),
             channel: None,
             pedal_closed: 90,
+            mix_controllers: MixControllers::default(),
         }
     }
 }

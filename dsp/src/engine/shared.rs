@@ -5,16 +5,27 @@ use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32};
 
 use atomic_float::AtomicF32;
 
-use super::{ReceivedNote, Settings};
+use super::settings::{MixControllers, Settings};
 use crate::kit::{NoteMap, PAD_COUNT};
 
 /// Stands for `None` where a MIDI number, which has seven bits, is packed into a byte.
 const ABSENT: u8 = u8::MAX;
 const NO_NOTE: u16 = u16::from_le_bytes([ABSENT; 2]);
 
+/// A note that arrived over MIDI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReceivedNote {
+    /// Its key, before the note map.
+    pub key: u8,
+    /// Its channel, from 0 to 15.
+    pub channel: u8,
+}
+
 pub(super) struct Shared {
     pub pads: [SharedPad; PAD_COUNT],
     pub output_peak: Peak,
+    /// The compressor's, in decibels.
+    pub reduction: Peak,
     /// Written by the remote.
     pub groove_playing: AtomicBool,
     /// Written by the remote. Packed, so that the audio thread never sees half of a change.
@@ -30,6 +41,12 @@ pub(super) struct SharedPad {
     pub hit_count: AtomicU32,
     /// Written by the remote, and cleared by the audio thread when it strikes.
     pub audition_velocity: AtomicF32,
+}
+
+impl SharedPad {
+    pub fn count_hit(&self) {
+        self.hit_count.fetch_add(1, Relaxed);
+    }
 }
 
 /// A meter that the audio thread raises and a reader clears.
@@ -54,6 +71,7 @@ impl Default for Shared {
         let shared = Self {
             pads: Default::default(),
             output_peak: Peak::default(),
+            reduction: Peak::default(),
             groove_playing: AtomicBool::default(),
             settings: AtomicU32::default(),
             last_note: AtomicU16::new(NO_NOTE),
@@ -65,29 +83,27 @@ impl Default for Shared {
 
 impl Shared {
     pub fn settings(&self) -> Settings {
-        let [is_roland, channel, pedal_closed, _] = self.settings.load(Relaxed).to_le_bytes();
+        let [map, channel, pedal_closed, mix] = self.settings.load(Relaxed).to_le_bytes();
         Settings {
-            map: if is_roland == 1 {
-                NoteMap::Roland
-            } else {
-                NoteMap::Gm
-            },
+            map: NoteMap::ALL[usize::from(map)],
             channel: (channel != ABSENT).then_some(channel),
             pedal_closed,
+            mix_controllers: [MixControllers::Obey, MixControllers::Ignore][usize::from(mix)],
         }
     }
 
     /// A channel that MIDI does not have reads as all, and the closed point is clamped.
     pub fn set_settings(&self, settings: Settings) {
-        let is_roland = match settings.map {
-            NoteMap::Gm => 0,
-            NoteMap::Roland => 1,
-        };
         let channel = settings
             .channel
             .filter(|&channel| channel < 16)
             .unwrap_or(ABSENT);
-        let bytes = [is_roland, channel, settings.pedal_closed.clamp(1, 127), 0];
+        let bytes = [
+            settings.map as u8,
+            channel,
+            settings.pedal_closed.clamp(1, 127),
+            settings.mix_controllers as u8,
+        ];
         self.settings.store(u32::from_le_bytes(bytes), Relaxed);
     }
 

@@ -1,146 +1,91 @@
-//! What happens to a voice after it has been struck: level, pan, fades and the hi-hat pedal.
-//!
-//! Each voice has a strip of its own that runs on the voice's clock. So a hit starts with its gains
-//! settled, an old kit's tails keep their level, and nothing runs while nothing sounds.
+//! What happens to one voice between its hit and its channel: its note's level, and whatever damps
+//! it: the hi-hat's pedal, a hand, a key that comes up, or a choke.
 
 use super::loudness::Loudness;
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::envelope::smooth_step;
 use crate::parts::ramp::Ramp;
 
-/// How long level, pan, master and the pedal take to reach a new value.
-const GLIDE_SECONDS: f64 = 0.01;
+/// How long a fader, the pedal or the wheel takes to reach a new value.
+pub(super) const GLIDE_SECONDS: f64 = 0.01;
+
+/// How long a voice takes to fade in the open: choked, grabbed or stolen.
+const CHOKE_SECONDS: f64 = 0.008;
 
 /// The time in which a fully closed pedal takes 60 dB off a ringing hat.
 const CLOSED_PEDAL_T60_SECONDS: f64 = 0.06;
 
-/// A hat that the pedal has damped by 100 dB has ended.
+/// A voice that has been damped by 100 dB has ended.
 const DAMPED_TO_SILENCE: f32 = 1e-5;
-
-/// Why a voice is being faded, which sets how fast.
-#[derive(Clone, Copy)]
-pub(super) enum Fade {
-    /// Under a new hit on the same drum, which masks it and must not be added to.
-    Cut,
-    /// In the open: choked, grabbed or stolen.
-    Choke,
-}
-
-impl Fade {
-    fn seconds(self) -> f64 {
-        match self {
-            Self::Cut => 0.003,
-            Self::Choke => 0.008,
-        }
-    }
-}
-
-/// A pad's left and right gains, and the master's, as amplitudes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Gains {
-    pub pad: [f32; 2],
-    pub master: f32,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Strip {
     sample_rate_hz: f64,
-    /// The pad's gains as last seen. They stay when the pad goes.
-    pad_gains: [f32; 2],
     note_gain: f32,
-    gains: [Ramp; 2],
-    /// From 1 down to 0, once the voice is on its way out.
+    /// From 1 down to 0, once the voice is choked.
     fade: Option<Ramp>,
-    damper: Option<Damper>,
+    /// For an open hat: the pedal's least closure since the hit. Only closing from there damps it.
+    widest: Option<f32>,
+    /// The shares of each sample that the pedal takes, and a hand or a release.
+    pedal_loss: Ramp,
+    damping_loss: Ramp,
+    /// What those have left.
+    damped: f32,
     loudness: Loudness,
 }
 
-/// The two cymbals of a hi-hat, pressed together.
-#[derive(Clone, Copy)]
-struct Damper {
-    /// The pedal's least closure since the hit. Only closing from there takes more away.
-    widest: f32,
-    loss_per_sample: Ramp,
-    gain: f32,
-}
-
 impl Strip {
-    /// The strip of a voice that starts from rest.
-    pub fn new(
-        sample_rate_hz: f64,
-        gains: Gains,
-        note_gain: f32,
-        pedal_closure: Option<f32>,
-    ) -> Self {
+    pub fn new(sample_rate_hz: f64, note_gain: f32, pedal_closure: Option<f32>) -> Self {
         Self {
             sample_rate_hz,
-            pad_gains: gains.pad,
             note_gain,
-            gains: gains
-                .pad
-                .map(|side| Ramp::settled(side * note_gain * gains.master)),
             fade: None,
-            damper: pedal_closure.map(|widest| Damper {
-                widest,
-                loss_per_sample: Ramp::default(),
-                gain: 1.0,
-            }),
+            widest: pedal_closure,
+            pedal_loss: Ramp::default(),
+            damping_loss: Ramp::default(),
+            damped: 1.0,
             loudness: Loudness::new(sample_rate_hz),
         }
     }
 
-    /// Takes over from the strip of a voice that is still ringing, without a step in its gain.
-    pub fn continuing(self, earlier: &Self) -> Self {
-        Self {
-            gains: earlier.gains,
-            ..self
-        }
-    }
-
-    /// Whether `next` could take over with no change of level but the faders' own.
+    /// Whether `next` could take over with no step in level.
     pub fn can_pass_to(&self, next: &Self) -> bool {
-        self.note_gain == next.note_gain && self.damper.is_none_or(|damper| damper.gain == 1.0)
+        self.note_gain == next.note_gain && self.damped == 1.0
     }
 
-    /// Whether the faders stand where they do for `other`.
-    pub fn has_gains_of(&self, other: &Self) -> bool {
-        self.gains.map(|ramp| ramp.value()) == other.gains.map(|ramp| ramp.value())
-    }
-
-    /// Follows the controls. A voice that has lost its pad is given no `pad_gains`.
-    pub fn follow(&mut self, pad_gains: Option<[f32; 2]>, master: f32, pedal_closure: f32) {
-        let glide = (GLIDE_SECONDS * self.sample_rate_hz) as u32;
-        self.pad_gains = pad_gains.unwrap_or(self.pad_gains);
-        for (ramp, side) in self.gains.iter_mut().zip(self.pad_gains) {
-            ramp.glide_to(side * self.note_gain * master, glide);
-        }
-        if let Some(damper) = &mut self.damper {
-            damper.widest = damper.widest.min(pedal_closure);
+    pub fn follow_pedal(&mut self, closure: f32) {
+        if let Some(widest) = &mut self.widest {
+            *widest = widest.min(closure);
             // The cymbals barely touch until the pedal is nearly down, hence the high power.
-            let pressure = pedal_closure.powi(4) - damper.widest.powi(4);
-            let full_loss =
-                TIME_CONSTANTS_PER_T60 / (CLOSED_PEDAL_T60_SECONDS * self.sample_rate_hz);
-            damper
-                .loss_per_sample
-                .glide_to(pressure * full_loss as f32, glide);
+            let pressure = closure.powi(4) - widest.powi(4);
+            let loss = pressure * self.loss_for(CLOSED_PEDAL_T60_SECONDS);
+            self.pedal_loss.glide_to(loss, self.samples(GLIDE_SECONDS));
         }
     }
 
-    pub fn start_fade(&mut self, fade: Fade) {
-        let samples = (fade.seconds() * self.sample_rate_hz) as u32;
-        self.fade
-            .get_or_insert(Ramp::settled(1.0))
-            .glide_to(0.0, samples);
+    /// Takes 60 dB off in this time, from now on, unless it is being damped faster already.
+    pub fn damp(&mut self, t60_seconds: f64) {
+        let loss = self.loss_for(t60_seconds).max(self.damping_loss.target());
+        let easing = self.samples(GLIDE_SECONDS.min(t60_seconds / 2.0));
+        self.damping_loss.glide_to(loss, easing);
     }
 
-    pub fn is_fading(&self) -> bool {
+    pub fn is_damped(&self) -> bool {
+        self.damping_loss.target() > 0.0
+    }
+
+    pub fn choke(&mut self) {
+        let samples = self.samples(CHOKE_SECONDS);
+        (self.fade.get_or_insert(Ramp::settled(1.0))).glide_to(0.0, samples);
+    }
+
+    pub fn is_choked(&self) -> bool {
         self.fade.is_some()
     }
 
     /// Whether nothing more can come through.
     pub fn is_shut(&self) -> bool {
-        self.fade.is_some_and(|fade| fade.is_settled())
-            || self.damper.is_some_and(|damper| damper.gain == 0.0)
+        self.fade.is_some_and(|fade| fade.is_settled()) || self.damped == 0.0
     }
 
     /// How much would be lost by stopping the voice now. The pad's level is left out, so that
@@ -149,42 +94,35 @@ impl Strip {
         self.loudness.recent_peak() * self.fade.map_or(1.0, |fade| fade.value())
     }
 
-    /// Adds the voice's next samples to a bus, and returns their peak there.
-    pub fn mix(&mut self, samples: &mut [f32], left: &mut [f32], right: &mut [f32]) -> f32 {
-        self.shape(samples);
-        let peak = self.loudness.track(samples);
-        let mut loudest_gain = 0.0_f32;
-        for (ramp, side) in self.gains.iter_mut().zip([left, right]) {
-            let gain = ramp.value();
-            let pairs = side.iter_mut().zip(&*samples);
-            if ramp.is_settled() {
-                pairs.for_each(|(out, sample)| *out += sample * gain);
-            } else {
-                pairs.for_each(|(out, sample)| *out += sample * ramp.next());
+    /// Shapes the voice's next samples. `side` is empty for a voice in mono.
+    pub fn shape(&mut self, mid: &mut [f32], side: &mut [f32]) {
+        let is_steady = self.fade.is_none()
+            && self.pedal_loss.is_settled_at(0.0)
+            && self.damping_loss.is_settled_at(0.0);
+        if is_steady {
+            let mut gain = Ramp::settled(self.note_gain * self.damped);
+            gain.scale(mid);
+            gain.scale(side);
+        } else {
+            for (index, mid) in mid.iter_mut().enumerate() {
+                let fade = self.fade.as_mut().map_or(1.0, |it| smooth_step(it.next()));
+                let gain = self.note_gain * self.damped * fade;
+                *mid *= gain;
+                side.get_mut(index)
+                    .into_iter()
+                    .for_each(|side| *side *= gain);
+                let left = self.damped * (1.0 - self.pedal_loss.next() - self.damping_loss.next());
+                self.damped = if left < DAMPED_TO_SILENCE { 0.0 } else { left };
             }
-            loudest_gain = loudest_gain.max(gain);
         }
-        peak * loudest_gain
+        self.loudness.track(mid);
     }
 
-    /// Applies the fade and the pedal.
-    fn shape(&mut self, samples: &mut [f32]) {
-        if let Some(fade) = &mut self.fade {
-            for sample in &mut *samples {
-                *sample *= smooth_step(fade.next());
-            }
-        }
-        let Some(damper) = &mut self.damper else {
-            return;
-        };
-        if damper.loss_per_sample.is_settled() && damper.loss_per_sample.value() == 0.0 {
-            samples.iter_mut().for_each(|sample| *sample *= damper.gain);
-            return;
-        }
-        for sample in samples {
-            *sample *= damper.gain;
-            let gain = damper.gain * (1.0 - damper.loss_per_sample.next());
-            damper.gain = if gain < DAMPED_TO_SILENCE { 0.0 } else { gain };
-        }
+    fn loss_for(&self, t60_seconds: f64) -> f32 {
+        (TIME_CONSTANTS_PER_T60 / (t60_seconds * self.sample_rate_hz)) as f32
+    }
+
+    fn samples(&self, seconds: f64) -> u32 {
+        (seconds * self.sample_rate_hz) as u32
     }
 }

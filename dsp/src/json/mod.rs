@@ -4,6 +4,7 @@ mod lenient;
 mod shape;
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -149,6 +150,17 @@ pub(crate) fn version_of(document: &Value, newest: i64) -> Result<i64, Error> {
         "version",
         format_args!("{cause}; this release writes version {newest}"),
     ))
+}
+
+/// Refuses a number that is out of range.
+pub(crate) fn check_range<T: PartialOrd + Display>(
+    number: T,
+    range: RangeInclusive<T>,
+    path: &str,
+) -> Result<(), Error> {
+    let (least, most) = (range.start(), range.end());
+    let refusal = || Error::field(path, format!("{number} is not from {least} to {most}"));
+    range.contains(&number).then_some(()).ok_or_else(refusal)
 }
 
 /// Writes indented JSON with a final newline. Every number reads back to the same value, and whole

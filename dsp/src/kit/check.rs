@@ -2,150 +2,168 @@
 
 use std::ops::RangeInclusive;
 
-use super::note::HIGHEST_KEY;
-use super::{
-    KeyRange, Kit, MASTER, Macro, MacroTarget, Note, Notes, PAD_COUNT, Pad, Sound, Source, Trigger,
-};
-use crate::json;
+use super::control::OUTPUT_COUNT;
+use super::macros::MacroTarget;
+use super::note::{HIGHEST_KEY, Note};
+use super::pad::{KeyRange, Pad, Trigger};
+use super::pad_knobs::PadKnob;
+use super::pattern::Sweep;
+use super::sound::{Sound, Source};
+use super::table::{Table, Values};
+use super::whole::Kit;
+use crate::json::{self, check_range};
 use crate::knob::Knob;
+use crate::model::Model;
 
-/// Outputs and choke groups are numbered like the pads.
-const BUS_NUMBERS: RangeInclusive<u8> = 1..=PAD_COUNT as u8;
+/// Choke groups are numbered like the outputs.
+const BUS_NUMBERS: RangeInclusive<u8> = 1..=OUTPUT_COUNT as u8;
 
 /// Controllers above these are MIDI's channel-mode messages.
 const CONTROLLER_NUMBERS: RangeInclusive<u8> = 0..=119;
 
+/// Each of them is built whenever the kit is.
+const MOST_OWN_DRUMS: usize = 8;
+
+const SWEEP_VALUES: RangeInclusive<usize> = 1..=1024;
+
 impl Kit {
     /// Whether everything is in range. The error has the path that the field has in a kit file.
     pub fn check(&self) -> Result<(), json::Error> {
-        check_knob(&MASTER, self.master_db, "master")?;
-        for (which, percent) in Macro::ALL.into_iter().zip(self.macros_percent) {
-            check_knob(
-                which.knob(),
-                percent,
-                &format!("macros.{}", which.knob().id),
-            )?;
-        }
-        let check_pad = |(index, pad): (usize, &Pad)| {
+        check_values(&self.knobs)?;
+        check_values(&self.macros).map_err(|error| error.within("macros"))?;
+        check_number(self.echo_output, BUS_NUMBERS, "echoOutput")?;
+        for (index, pad) in self.pads.iter().enumerate() {
             pad.check()
-                .map_err(|error| error.within(format!("pads[{index}]")))
+                .map_err(|error| error.within(format!("pads[{index}]")))?;
+        }
+        let Some(pattern) = &self.pattern else {
+            return Ok(());
         };
-        self.pads.iter().enumerate().try_for_each(check_pad)
+        pattern.check().map_err(|error| error.within("pattern"))?;
+        let mut sweeps = pattern.sweeps.iter().enumerate();
+        sweeps.try_for_each(|(index, sweep)| {
+            check_sweep(sweep).map_err(|error| error.within(format!("pattern.sweeps[{index}]")))
+        })
     }
 }
 
 impl Pad {
     /// Whether everything is in range. The error has the path that the field has in a pad file.
     pub fn check(&self) -> Result<(), json::Error> {
-        for (knob, value) in [
-            (&Self::LEVEL, self.level_db),
-            (&Self::PAN, self.pan_percent),
-            (&Self::VARIATION, self.variation_percent),
-            (&Self::VELOCITY_CURVE, self.velocity_curve_percent),
-        ] {
-            check_knob(knob, value, knob.id)?;
-        }
+        check_values(&self.knobs)?;
         check_number(self.output, BUS_NUMBERS, "output")?;
         check_number(self.choke_group, BUS_NUMBERS, "chokeGroup")?;
         check_number(self.position_cc, CONTROLLER_NUMBERS, "positionCc")?;
         self.sound.as_ref().map_or(Ok(()), Sound::check)?;
-        let table = self
-            .sound
-            .as_ref()
-            .map_or(&[][..], |sound| sound.model().knobs());
-        match &self.notes {
-            Notes::Single(triggers) => check_triggers(triggers, table)?,
-            Notes::Pitches(range) => check_range(*range)?,
+        let model = self.sound.as_ref().map(Sound::model);
+        for (place, trigger) in self.notes.iter().enumerate() {
+            check_trigger(trigger, &self.notes[..place], model)
+                .map_err(|error| error.within(format!("notes[{place}]")))?;
         }
-        check_targets(&self.macro_targets, table)
+        let own_drums = self.notes.iter().filter(|it| it.source.is_some()).count();
+        check_range(
+            own_drums,
+            0..=MOST_OWN_DRUMS,
+            "notes: the number with a drum",
+        )?;
+        self.keys.map_or(Ok(()), check_keys)?;
+        check_targets(&self.macro_targets, model)
     }
 }
 
 impl Sound {
-    /// Whether each knob is in range or where its drum put it, and whether that drum is valid.
+    /// Whether its drum is valid, and each knob is within its reach.
     pub fn check(&self) -> Result<(), json::Error> {
-        if let Source::Physical(base) = &self.source {
-            base.validate().map_err(|error| error.within("drum"))?;
-        }
-        let untouched = self.source.untouched_knobs();
-        let mut turned = self
-            .model()
-            .knobs()
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| self.knobs[index] != untouched[index]);
-        turned.try_for_each(|(index, knob)| {
-            check_knob(knob, self.knobs[index], &format!("knobs.{}", knob.id))
+        check_source(&self.source)?;
+        (0..self.model().knobs().len()).try_for_each(|index| {
+            let knob = self.knob(index);
+            check_knob(&knob, self.knobs[index], knob.id).map_err(|error| error.within("knobs"))
         })
     }
 }
 
-fn check_triggers(triggers: &[Trigger], table: &[Knob]) -> Result<(), json::Error> {
-    for (place, trigger) in triggers.iter().enumerate() {
-        let path = format!("notes[{place}]");
-        if let Note::Key(key) = trigger.note {
-            check_number(Some(key), 0..=HIGHEST_KEY, &path)?;
+fn check_source(source: &Source) -> Result<(), json::Error> {
+    match source {
+        Source::Physical(base) => base.validate().map_err(|error| error.within("drum")),
+        Source::Machine(_) | Source::Cymbal => Ok(()),
+    }
+}
+
+fn check_trigger(
+    trigger: &Trigger,
+    earlier: &[Trigger],
+    model: Option<Model>,
+) -> Result<(), json::Error> {
+    if let Note::Key(key) = trigger.note {
+        check_range(key, 0..=HIGHEST_KEY, "")?;
+    }
+    if earlier.iter().any(|earlier| earlier.note == trigger.note) {
+        return Err(json::Error::field(
+            "",
+            format!("{} is listed twice", trigger.note),
+        ));
+    }
+    if let Some(source) = &trigger.source {
+        if Some(source.model()) != model {
+            return Err(json::Error::field("drum", "it is not of the pad's model"));
         }
-        if triggers[..place]
-            .iter()
-            .any(|earlier| earlier.note == trigger.note)
-        {
-            return Err(json::Error::field(
-                path,
-                format!("{} is listed twice", trigger.note),
-            ));
+        check_source(source)?;
+    }
+    check_knob(&Trigger::SEMITONES, trigger.semitones, "semitones")?;
+    check_knob(PadKnob::Level.knob(), trigger.level_db, "level")?;
+    let table = model.map_or(&[][..], Model::knobs).iter().enumerate();
+    for (index, knob) in table.filter(|&(index, _)| trigger.offsets[index] != 0.0) {
+        let path = format!("offsets.{}", knob.id);
+        if knob.role.is_none() {
+            return Err(immovable(&path));
         }
-        check_knob(
-            &Trigger::SEMITONES,
-            trigger.semitones,
-            &format!("{path}.semitones"),
-        )?;
-        check_knob(&Pad::LEVEL, trigger.level_db, &format!("{path}.level"))?;
-        for (index, knob) in table
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| trigger.offsets[index] != 0.0)
-        {
-            let path = format!("{path}.offsets.{}", knob.id);
-            check_movable(knob, &path)?;
-            check_knob(&knob.for_offsets(), trigger.offsets[index], &path)?;
-        }
+        check_knob(&knob.for_offsets(), trigger.offsets[index], &path)?;
     }
     Ok(())
 }
 
-fn check_range(KeyRange { low, high, root }: KeyRange) -> Result<(), json::Error> {
-    check_number(Some(low), 0..=HIGHEST_KEY, "keys.low")?;
-    check_number(Some(high), low..=HIGHEST_KEY, "keys.high")?;
-    check_number(Some(root), 0..=HIGHEST_KEY, "keys.root")
+fn check_keys(KeyRange { low, high, root }: KeyRange) -> Result<(), json::Error> {
+    check_range(low, 0..=HIGHEST_KEY, "keys.low")?;
+    check_range(high, low..=HIGHEST_KEY, "keys.high")?;
+    check_range(root, 0..=HIGHEST_KEY, "keys.root")
 }
 
-fn check_targets(targets: &[MacroTarget], table: &[Knob]) -> Result<(), json::Error> {
+fn check_targets(targets: &[MacroTarget], model: Option<Model>) -> Result<(), json::Error> {
     for (place, target) in targets.iter().enumerate() {
         let path = format!("macros.{}", target.source.knob().id);
-        let Some(knob) = table.get(target.knob) else {
+        let Some((model, id)) = model.and_then(|it| Some((it, target.knob.id(it)?))) else {
             return Err(json::Error::field(
                 path,
                 "turns a knob that this pad does not have",
             ));
         };
-        let path = format!("{path}.{}", knob.id);
+        let path = format!("{path}.{id}");
         if targets[..place]
             .iter()
             .any(|earlier| (earlier.source, earlier.knob) == (target.source, target.knob))
         {
             return Err(json::Error::field(path, "is listed twice"));
         }
-        check_movable(knob, &path)?;
+        if !target.knob.can_turn(model) {
+            return Err(immovable(&path));
+        }
         check_knob(&MacroTarget::DEPTH, target.depth_percent, &path)?;
     }
     Ok(())
 }
 
-fn check_movable(knob: &Knob, path: &str) -> Result<(), json::Error> {
-    knob.role
-        .map(drop)
-        .ok_or_else(|| json::Error::field(path, "this knob cannot change from hit to hit"))
+/// A value beyond its knob's range is no fault, since a pad's model may change under a pattern.
+fn check_sweep(sweep: &Sweep) -> Result<(), json::Error> {
+    sweep.target()?;
+    check_range(sweep.values.len(), SWEEP_VALUES, "values: their number")
+}
+
+fn immovable(path: &str) -> json::Error {
+    json::Error::field(path, "this knob cannot change from hit to hit")
+}
+
+fn check_values<T: Table>(values: &Values<T>) -> Result<(), json::Error> {
+    (values.rows()).try_for_each(|(knob, value)| check_knob(knob, value, knob.id))
 }
 
 fn check_knob(knob: &Knob, value: f64, path: &str) -> Result<(), json::Error> {
@@ -159,11 +177,5 @@ fn check_number(
     range: RangeInclusive<u8>,
     path: &str,
 ) -> Result<(), json::Error> {
-    match number.filter(|number| !range.contains(number)) {
-        Some(number) => Err(json::Error::field(
-            path,
-            format!("{number} is not from {} to {}", range.start(), range.end()),
-        )),
-        None => Ok(()),
-    }
+    number.map_or(Ok(()), |number| check_range(number, range, path))
 }

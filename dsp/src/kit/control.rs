@@ -1,64 +1,164 @@
-//! The fixed list of controls that a host sees, and what each one means on a given kit.
+//! Every control of an instance, and the fixed list of those that a host sees.
 
-use std::iter;
+use std::str::FromStr;
+use std::sync::LazyLock;
 
-use super::{Kit, MASTER, Macro, PAD_COUNT, Pad};
-use crate::knob::{Knob, Role};
+use super::kit_knobs::KitKnob;
+use super::macros::Macro;
+use super::pad_knobs::PadKnob;
+use crate::knob::Role;
 
-/// Where a control rests while the pad's model has no knob for it.
-const UNUSED_POSITION: f32 = 0.5;
+/// The pads that the editor shows at a time. The first bank has a host parameter for every knob,
+/// and the second for level and pan.
+pub const BANK_SIZE: usize = 16;
 
-/// The controls before the first pad's.
-const KIT_CONTROLS: usize = 1 + Macro::ALL.len();
+/// The pads of a kit.
+pub const PAD_COUNT: usize = 2 * BANK_SIZE;
 
-/// A host parameter.
+/// The stereo outputs that pads can be routed to.
+pub const OUTPUT_COUNT: usize = 16;
+
+/// A knob, wherever it is. Pads count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Control {
-    /// The level of the whole kit.
-    Master,
+    /// A knob of the whole kit.
+    Kit(KitKnob),
     /// A macro.
     Macro(Macro),
-    /// A knob of a pad.
-    Pad {
-        /// The pad, from 0 to 15.
-        pad: usize,
-        /// Which of its knobs.
-        role: Role,
-    },
+    /// A knob that every pad has.
+    Channel { pad: usize, knob: PadKnob },
+    /// The knob of a pad's model that has this role.
+    Pad { pad: usize, role: Role },
 }
 
-/// Says where each control stands, from 0 to 1. The engine asks on the audio thread.
+/// Says where each host parameter stands, from 0 to 1. The engine asks on the audio thread.
 pub trait Positions {
-    /// The position of one control at this moment.
+    /// The position, at this moment, of a control that is in [`Control::all`].
     fn position(&self, control: Control) -> f32;
 }
 
-impl Control {
-    /// How many there are.
-    pub const COUNT: usize = KIT_CONTROLS + PAD_COUNT * Role::ALL.len();
+/// A position for each control, in the order of [`Control::all`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AllPositions(pub Vec<f32>);
 
-    /// Every control, in the order of [`Self::index`].
-    pub fn all() -> impl Iterator<Item = Self> {
-        let pads = (0..PAD_COUNT).flat_map(|pad| Role::ALL.map(|role| Self::Pad { pad, role }));
-        iter::once(Self::Master)
-            .chain(Macro::ALL.map(Self::Macro))
-            .chain(pads)
+impl AllPositions {
+    /// Where other positions stand now.
+    pub fn of(positions: &(impl Positions + ?Sized)) -> Self {
+        Self(Control::all().map(|at| positions.position(at)).collect())
     }
 
-    /// Its place in [`Self::all`].
-    pub const fn index(self) -> usize {
-        match self {
-            Self::Master => 0,
+    /// Moves a control, if it is a host parameter.
+    pub fn set(&mut self, control: Control, position: f32) {
+        if let Some(index) = control.place() {
+            self.0[index] = position;
+        }
+    }
+}
+
+impl Positions for AllPositions {
+    fn position(&self, control: Control) -> f32 {
+        control.place().map_or(0.0, |index| self.0[index])
+    }
+}
+
+/// Some hosts keep automation by a parameter's place in the list, so the list only grows at its end.
+/// These are the sizes of its parts, in order: first what the first release had, then the rest.
+const FIRST_KIT: usize = 1 + Macro::ALL.len();
+const FIRST_KNOBS: usize = PadKnob::Variation as usize + 1;
+const FIRST_ROLES: usize = Role::Spare2 as usize + 1;
+const FIRST_PAD: usize = FIRST_KNOBS + FIRST_ROLES;
+const LATER_KIT: usize = KitKnob::ALL.len() - 1;
+const LATER_ROLES: usize = Role::ALL.len() - FIRST_ROLES;
+const LATER_PAD: usize = LATER_ROLES + PadKnob::ALL.len() - FIRST_KNOBS;
+const SECOND_BANK_PAD: usize = PadKnob::Pan as usize + 1;
+
+const LATER_KIT_START: usize = FIRST_KIT + BANK_SIZE * FIRST_PAD;
+const LATER_PAD_START: usize = LATER_KIT_START + LATER_KIT;
+const SECOND_BANK_START: usize = LATER_PAD_START + BANK_SIZE * LATER_PAD;
+
+/// In a pad's first part, Variation stands between Muffle and the spares.
+const VARIATION_PLACE: usize = SECOND_BANK_PAD + Role::Spare1 as usize;
+
+impl Control {
+    /// How many host parameters there are.
+    pub const COUNT: usize = SECOND_BANK_START + BANK_SIZE * SECOND_BANK_PAD;
+
+    /// The level of the whole kit.
+    pub const MASTER: Self = Self::Kit(KitKnob::Master);
+
+    /// Every control that is a host parameter, in the order of [`Self::index`]. Not for the audio
+    /// thread.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        static ALL: LazyLock<Vec<Control>> = LazyLock::new(|| {
+            let mut all = Vec::from_iter(Control::every().filter(|it| it.place().is_some()));
+            all.sort_by_key(|control| control.place());
+            all
+        });
+        ALL.iter().copied()
+    }
+
+    /// Every control, with those of the second bank that no host sees.
+    pub fn every() -> impl Iterator<Item = Self> {
+        let kit = (KitKnob::ALL.map(Self::Kit).into_iter()).chain(Macro::ALL.map(Self::Macro));
+        kit.chain((0..PAD_COUNT).flat_map(|pad| {
+            let channel = PadKnob::ALL.map(|knob| Self::Channel { pad, knob });
+            (channel.into_iter()).chain(Role::ALL.map(|role| Self::Pad { pad, role }))
+        }))
+    }
+
+    /// Its place in [`Self::all`], if it is a host parameter.
+    #[inline]
+    pub const fn place(self) -> Option<usize> {
+        Some(match self {
+            Self::Kit(KitKnob::Master) => 0,
+            Self::Kit(knob) => LATER_KIT_START + knob as usize - 1,
             Self::Macro(which) => 1 + which as usize,
-            Self::Pad { pad, role } => KIT_CONTROLS + pad * Role::ALL.len() + role as usize,
+            Self::Channel { pad, knob } if pad < BANK_SIZE => match knob {
+                PadKnob::Level | PadKnob::Pan => FIRST_KIT + pad * FIRST_PAD + knob as usize,
+                PadKnob::Variation => FIRST_KIT + pad * FIRST_PAD + VARIATION_PLACE,
+                _ => LATER_PAD_START + pad * LATER_PAD + LATER_ROLES + knob as usize - FIRST_KNOBS,
+            },
+            Self::Channel {
+                pad,
+                knob: knob @ (PadKnob::Level | PadKnob::Pan),
+            } if pad < PAD_COUNT => {
+                SECOND_BANK_START + (pad - BANK_SIZE) * SECOND_BANK_PAD + knob as usize
+            }
+            Self::Pad { pad, role } if pad < BANK_SIZE => match role as usize {
+                later @ FIRST_ROLES.. => LATER_PAD_START + pad * LATER_PAD + later - FIRST_ROLES,
+                spare if spare >= Role::Spare1 as usize => {
+                    FIRST_KIT + pad * FIRST_PAD + FIRST_KNOBS + spare
+                }
+                first => FIRST_KIT + pad * FIRST_PAD + SECOND_BANK_PAD + first,
+            },
+            Self::Channel { .. } | Self::Pad { .. } => return None,
+        })
+    }
+
+    /// The place of a control that came from [`Self::all`].
+    ///
+    /// # Panics
+    /// For one that is no host parameter.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.place().expect("it is a host parameter")
+    }
+
+    /// The pad that it belongs to.
+    pub const fn pad(self) -> Option<usize> {
+        match self {
+            Self::Kit(_) | Self::Macro(_) => None,
+            Self::Channel { pad, .. } | Self::Pad { pad, .. } => Some(pad),
         }
     }
 
     /// The name that hosts show, such as `Pad 3 Reso Tune`.
     pub fn name(self) -> String {
         match self {
-            Self::Master => "Master".to_owned(),
+            Self::Kit(knob) => knob.knob().label.to_owned(),
             Self::Macro(which) => format!("Kit {}", which.knob().label),
+            Self::Channel { pad, knob } => format!("Pad {} {}", pad + 1, knob.knob().label),
             Self::Pad { pad, role } => format!("Pad {} {}", pad + 1, role.name()),
         }
     }
@@ -69,96 +169,17 @@ impl Control {
     }
 }
 
-/// A kit's own values, as positions.
-impl Positions for Kit {
-    fn position(&self, control: Control) -> f32 {
-        self.setting(control)
-            .map_or(UNUSED_POSITION, |(knob, value)| {
-                knob.position_of(value) as f32
-            })
-    }
-}
+/// Text that is no control's id.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0:?} is not a control, such as master, kit_tune or pad_3_decay")]
+pub struct UnknownControl(String);
 
-impl Kit {
-    /// The knob behind a control, with its unit, range and text. `None` if it does nothing here.
-    pub fn knob(&self, control: Control) -> Option<&'static Knob> {
-        self.setting(control).map(|(knob, _)| knob)
-    }
+impl FromStr for Control {
+    type Err = UnknownControl;
 
-    /// The kit's own value of a control, in its knob's unit.
-    pub fn value(&self, control: Control) -> Option<f64> {
-        self.setting(control).map(|(_, value)| value)
-    }
-
-    /// The value that a position gives a control. At the kit's own position, that is the kit's own
-    /// value to the last bit.
-    pub fn value_at(&self, control: Control, position: f32) -> Option<f64> {
-        let (knob, own) = self.setting(control)?;
-        if let Control::Pad { pad, role } = control
-            && let Some(sound) = &self.pads[pad].sound
-            && let Some(index) = sound.model().knob_with(role)
-        {
-            return Some(sound.value_at(index, position));
-        }
-        Some(knob.value_near(f64::from(position), own))
-    }
-
-    /// Sets a control, in its knob's unit. One that does nothing on this kit is left alone.
-    pub fn set_value(&mut self, control: Control, value: f64) {
-        let place = match control {
-            Control::Master => Some(&mut self.master_db),
-            Control::Macro(which) => Some(&mut self.macros_percent[which as usize]),
-            Control::Pad { pad, role } => self.pads.get_mut(pad).and_then(|pad| pad.place_of(role)),
-        };
-        if let Some(place) = place {
-            *place = value;
-        }
-    }
-
-    /// This kit with every control at the given position: the kit that is really being heard.
-    pub fn with_positions(&self, positions: &impl Positions) -> Self {
-        let mut moved = self.clone();
-        for control in Control::all() {
-            if let Some(value) = self.value_at(control, positions.position(control)) {
-                moved.set_value(control, value);
-            }
-        }
-        moved
-    }
-
-    fn setting(&self, control: Control) -> Option<(&'static Knob, f64)> {
-        match control {
-            Control::Master => Some((&MASTER, self.master_db)),
-            Control::Macro(which) => Some((which.knob(), self.macros_percent[which as usize])),
-            Control::Pad { pad, role } => self.pads.get(pad)?.setting(role),
-        }
-    }
-}
-
-impl Pad {
-    fn setting(&self, role: Role) -> Option<(&'static Knob, f64)> {
-        match role {
-            Role::Level => Some((&Self::LEVEL, self.level_db)),
-            Role::Pan => Some((&Self::PAN, self.pan_percent)),
-            Role::Variation => Some((&Self::VARIATION, self.variation_percent)),
-            _ => {
-                let sound = self.sound.as_ref()?;
-                let index = sound.model().knob_with(role)?;
-                Some((&sound.model().knobs()[index], sound.knobs[index]))
-            }
-        }
-    }
-
-    fn place_of(&mut self, role: Role) -> Option<&mut f64> {
-        match role {
-            Role::Level => Some(&mut self.level_db),
-            Role::Pan => Some(&mut self.pan_percent),
-            Role::Variation => Some(&mut self.variation_percent),
-            _ => {
-                let sound = self.sound.as_mut()?;
-                let index = sound.model().knob_with(role)?;
-                Some(&mut sound.knobs[index])
-            }
-        }
+    fn from_str(text: &str) -> Result<Self, UnknownControl> {
+        let id = text.trim().to_lowercase().replace([' ', '-'], "_");
+        let found = Self::every().find(|control| control.id() == id);
+        found.ok_or_else(|| UnknownControl(text.to_owned()))
     }
 }

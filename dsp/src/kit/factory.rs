@@ -1,6 +1,8 @@
 //! The kits that are built in.
 
-use super::{Kit, Pad, Sound};
+use super::pad::Pad;
+use super::sound::Sound;
+use super::whole::Kit;
 use crate::physical::Document;
 
 /// The bytes of `presets/FOLDER/NAME.json`.

@@ -1,16 +1,22 @@
 //! Kit and pad files: which kind a file is, its header, and the kit's own fields.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::pad_file::{PadFile, read_knob};
-use super::{Kit, MASTER, Macro, PAD_COUNT, Pad, Sound};
+use super::control::PAD_COUNT;
+use super::fields::{Fields, is_default, read_beside, read_knob, write_values};
+use super::macros::Macro;
+use super::pad::Pad;
+use super::pad_file::{read_pad, write_pad};
+use super::pattern::Pattern;
+use super::sound::Sound;
+use super::whole::Kit;
 use crate::json;
 use crate::model::UnknownName;
 use crate::physical::Document;
 
 /// The version that we write, and the newest that we read.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 
 const KIT_FORMAT: &str = "batterhead-kit";
 const PAD_FORMAT: &str = "batterhead-pad";
@@ -26,16 +32,20 @@ pub enum Preset {
     Drum(Box<Document>),
 }
 
+/// The fields of a kit, besides its own knobs.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct KitFile {
     name: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "is_default")]
     description: String,
-    master: Option<Value>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    macros: Map<String, Value>,
-    pads: Vec<Option<PadFile>>,
+    #[serde(skip_serializing_if = "is_default")]
+    macros: Fields,
+    #[serde(skip_serializing_if = "is_default")]
+    echo_output: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pattern: Option<Pattern>,
+    pads: Vec<Value>,
 }
 
 /// The keys that begin a kit or pad file.
@@ -68,17 +78,17 @@ impl Preset {
             let cause = format_args!("it must be {KIT_FORMAT:?} or {PAD_FORMAT:?}");
             json::Error::field("format", cause)
         })?;
-        json::version_of(value, VERSION)?;
+        let version = json::version_of(value, VERSION)?;
         let mut body = fields.clone();
         body.retain(|key, _| !HEADER.iter().any(|name| name.eq_ignore_ascii_case(key)));
         match format.trim().to_lowercase().as_str() {
             KIT_FORMAT => {
-                let kit = json::read::<KitFile>(&body.into())?.into_kit()?;
+                let kit = read_kit(&body.into(), version)?;
                 kit.check()?;
                 Ok(Self::Kit(Box::new(kit)))
             }
             PAD_FORMAT => {
-                let pad = json::read::<PadFile>(&body.into())?.into_pad()?;
+                let pad = read_pad(&body.into(), version)?;
                 pad.check()?;
                 Ok(Self::Pad(Box::new(pad)))
             }
@@ -157,23 +167,24 @@ impl Kit {
             .iter()
             .rposition(|pad| *pad != Pad::default())
             .map_or(0, |last| last + 1);
-        let macros = Macro::ALL
-            .iter()
-            .zip(self.macros_percent)
-            .filter(|&(_, percent)| percent != 0.0);
-        let body = KitFile {
-            name: self.name.clone(),
-            description: self.description.clone(),
-            master: Some(self.master_db.into()),
-            macros: macros
-                .map(|(which, percent)| (which.knob().id.to_owned(), percent.into()))
-                .collect(),
-            pads: self.pads[..used]
-                .iter()
-                .map(|pad| Some(PadFile::from(pad)))
-                .collect(),
-        };
-        Ok(headed(KIT_FORMAT, body))
+        let mut file = headed(
+            KIT_FORMAT,
+            KitFile {
+                name: self.name.clone(),
+                description: self.description.clone(),
+                macros: write_values(&self.macros),
+                echo_output: self.echo_output,
+                pattern: self.pattern.clone(),
+                pads: self.pads[..used].iter().map(write_pad).collect(),
+            },
+        );
+        if let Some(fields) = file.as_object_mut() {
+            for (id, value) in write_values(&self.knobs) {
+                // Before the pads, where a reader will find them.
+                fields.shift_insert(fields.len() - 1, id, value);
+            }
+        }
+        Ok(file)
     }
 }
 
@@ -186,7 +197,7 @@ impl Pad {
     /// The text of a pad file. A pad that could not be read back is an error.
     pub fn to_json(&self) -> Result<String, json::Error> {
         self.check()?;
-        json::write(&headed(PAD_FORMAT, PadFile::from(self)))
+        json::write(&headed(PAD_FORMAT, write_pad(self)))
     }
 }
 
@@ -198,33 +209,35 @@ fn headed(format: &'static str, body: impl Serialize) -> Value {
     })
 }
 
-impl KitFile {
-    fn into_kit(self) -> Result<Kit, json::Error> {
-        if self.pads.len() > PAD_COUNT {
-            return Err(json::Error::field(
-                "pads",
-                format!("there are {}, and a kit holds {PAD_COUNT}", self.pads.len()),
-            ));
-        }
-        let mut kit = Kit {
-            name: self.name,
-            description: self.description,
-            ..Kit::default()
-        };
-        kit.master_db = read_knob(&MASTER, self.master.as_ref(), "master")?;
-        for (id, value) in &self.macros {
-            let which: Macro = id
-                .parse()
-                .map_err(|error| json::Error::field("macros", error))?;
-            kit.macros_percent[which as usize] =
-                read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
-        }
-        for (index, pad) in self.pads.into_iter().enumerate() {
-            kit.pads[index] = pad
-                .unwrap_or_default()
-                .into_pad()
-                .map_err(|error| error.within(format!("pads[{index}]")))?;
-        }
-        Ok(kit)
+fn read_kit(body: &Value, version: i64) -> Result<Kit, json::Error> {
+    let mut kit = Kit::default();
+    let file: KitFile = read_beside(body, &mut kit.knobs)?;
+    if file.pads.len() > PAD_COUNT {
+        return Err(json::Error::field(
+            "pads",
+            format!("there are {}, and a kit holds {PAD_COUNT}", file.pads.len()),
+        ));
     }
+    for (id, value) in &file.macros {
+        let which: Macro = id
+            .parse()
+            .map_err(|error| json::Error::field("macros", error))?;
+        kit.macros[which] = read_knob(which.knob(), Some(value), &format!("macros.{id}"))?;
+    }
+    for (index, pad) in file
+        .pads
+        .iter()
+        .enumerate()
+        .filter(|(_, pad)| !pad.is_null())
+    {
+        kit.pads[index] =
+            read_pad(pad, version).map_err(|error| error.within(format!("pads[{index}]")))?;
+    }
+    Ok(Kit {
+        name: file.name,
+        description: file.description,
+        echo_output: file.echo_output,
+        pattern: file.pattern,
+        ..kit
+    })
 }

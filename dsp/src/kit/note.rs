@@ -32,18 +32,16 @@ pub enum Articulation {
     Crash1Edge,
     Crash2Edge,
     RideEdge,
-}
-
-/// What is known about an articulation.
-struct Facts {
-    id: &'static str,
-    roland_key: u8,
-    stand_in: u8,
+    FloorTomRim,
+    HalfOpenHat,
+    FootSplash,
+    ExtraHead,
+    ExtraRim,
 }
 
 impl Articulation {
     /// Every articulation.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 14] = [
         Self::SnareRim,
         Self::HighTomRim,
         Self::MidTomRim,
@@ -53,34 +51,47 @@ impl Articulation {
         Self::Crash1Edge,
         Self::Crash2Edge,
         Self::RideEdge,
+        Self::FloorTomRim,
+        Self::HalfOpenHat,
+        Self::FootSplash,
+        Self::ExtraHead,
+        Self::ExtraRim,
     ];
 
     /// The name in kit files.
     pub const fn id(self) -> &'static str {
-        self.facts().id
+        self.id_and_stand_in().0
     }
 
     /// The General MIDI key that plays it on a kit that does not list it.
     pub(super) const fn stand_in(self) -> u8 {
-        self.facts().stand_in
+        self.id_and_stand_in().1
     }
 
-    const fn facts(self) -> Facts {
-        let (id, roland_key, stand_in) = match self {
-            Self::SnareRim => ("snare-rim", 40, 38),
-            Self::HighTomRim => ("high-tom-rim", 50, 48),
-            Self::MidTomRim => ("mid-tom-rim", 47, 45),
-            Self::LowTomRim => ("low-tom-rim", 58, 43),
-            Self::ClosedHatEdge => ("closed-hat-edge", 22, 42),
-            Self::OpenHatEdge => ("open-hat-edge", 26, 46),
-            Self::Crash1Edge => ("crash-1-edge", 55, 49),
-            Self::Crash2Edge => ("crash-2-edge", 52, 57),
-            Self::RideEdge => ("ride-edge", 59, 51),
-        };
-        Facts {
-            id,
-            roland_key,
-            stand_in,
+    /// How far down the pedal is for its stand-in, at the least.
+    pub(crate) const fn pedal_closure(self) -> f32 {
+        match self {
+            Self::HalfOpenHat => 0.5,
+            _ => 0.0,
+        }
+    }
+
+    const fn id_and_stand_in(self) -> (&'static str, u8) {
+        match self {
+            Self::SnareRim => ("snare-rim", 38),
+            Self::HighTomRim => ("high-tom-rim", 48),
+            Self::MidTomRim => ("mid-tom-rim", 45),
+            Self::LowTomRim => ("low-tom-rim", 43),
+            Self::ClosedHatEdge => ("closed-hat-edge", 42),
+            Self::OpenHatEdge => ("open-hat-edge", 46),
+            Self::Crash1Edge => ("crash-1-edge", 49),
+            Self::Crash2Edge => ("crash-2-edge", 57),
+            Self::RideEdge => ("ride-edge", 51),
+            Self::FloorTomRim => ("floor-tom-rim", 41),
+            Self::HalfOpenHat => ("half-open-hat", 46),
+            Self::FootSplash => ("foot-splash", 46),
+            Self::ExtraHead => ("extra-head", 41),
+            Self::ExtraRim => ("extra-rim", 41),
         }
     }
 }
@@ -131,18 +142,48 @@ pub enum NoteMap {
     Gm,
     /// Roland's electronic kits, which send rims and edges on some of General MIDI's keys.
     Roland,
+    /// Alesis's, which have a half-open hat, a foot splash and a fourth tom.
+    Alesis,
+    /// Yamaha's DTXPLORER and its kin, whose kick and snare lie below General MIDI's.
+    Yamaha,
 }
 
 impl NoteMap {
-    /// What a key means in this map, if it is not what General MIDI says.
-    pub fn articulation(self, key: u8) -> Option<Articulation> {
-        let known: &[Articulation] = match self {
-            Self::Gm => &[Articulation::ClosedHatEdge, Articulation::OpenHatEdge],
-            Self::Roland => &Articulation::ALL,
-        };
-        known
-            .iter()
-            .copied()
-            .find(|known| known.facts().roland_key == key)
+    /// Every map.
+    pub const ALL: [Self; 4] = [Self::Gm, Self::Roland, Self::Alesis, Self::Yamaha];
+
+    /// What menus call it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Gm => "General MIDI",
+            Self::Roland => "Roland",
+            Self::Alesis => "Alesis",
+            Self::Yamaha => "Yamaha",
+        }
+    }
+
+    /// What a key means in this map.
+    pub fn meaning(self, key: u8) -> Note {
+        use Articulation::*;
+        use NoteMap::{Alesis, Roland, Yamaha};
+        Note::Articulation(match (self, key) {
+            (_, 22) => ClosedHatEdge,
+            (_, 26) => OpenHatEdge,
+            (Roland | Alesis, 40) | (Yamaha, 34) => SnareRim,
+            (Roland | Alesis, 50) => HighTomRim,
+            (Roland | Alesis, 47) => MidTomRim,
+            (Roland | Alesis, 58) => LowTomRim,
+            (Roland, 55) => Crash1Edge,
+            (Roland, 52) => Crash2Edge,
+            (Roland, 59) => RideEdge,
+            (Roland, 27) => ExtraHead,
+            (Roland, 28) => ExtraRim,
+            (Alesis, 39) => FloorTomRim,
+            (Alesis, 23) => HalfOpenHat,
+            (Alesis, 21) => FootSplash,
+            (Yamaha, 33) => return Note::Key(36),
+            (Yamaha, 31) => return Note::Key(38),
+            _ => return Note::Key(key),
+        })
     }
 }

@@ -1,26 +1,25 @@
-//! One pad: its sound, its mixer strip and how it is played.
+//! One pad: its sound, its channel and how it is played.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Macro, MacroTarget, Note, Sound, bipolar, fader};
+use super::control::OUTPUT_COUNT;
+use super::macros::{MacroTarget, Target};
+use super::note::Note;
+use super::pad_knobs::PadKnob;
+use super::sound::{Sound, Source};
+use super::table::{Values, linear};
 use crate::knob::{Knob, KnobValues, Role, Unit};
 
-/// One of a kit's sixteen instruments. The default is an empty pad.
+/// One of a kit's instruments. The default is an empty pad.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pad {
     /// What the editor shows, and what its stem is called.
     pub name: String,
-    /// What it plays. Change the model through [`Self::set_sound`].
+    /// What it plays. Replace it through [`Self::set_sound`].
     pub sound: Option<Sound>,
-    /// The value of [`Self::LEVEL`].
-    pub level_db: f64,
-    /// The value of [`Self::PAN`].
-    pub pan_percent: f64,
-    /// The value of [`Self::VARIATION`].
-    pub variation_percent: f64,
-    /// The value of [`Self::VELOCITY_CURVE`].
-    pub velocity_curve_percent: f64,
-    /// Its stereo output, from 1 to 16. With `None` it has the output of its own number.
+    /// Its fader, its channel, and how it is played.
+    pub knobs: Values<PadKnob>,
+    /// Its stereo output, from 1 to 16. See [`Self::output_at`] for `None`.
     pub output: Option<u8>,
     /// A hit stops every other note in the same group, from 1 to 16, on this pad or another.
     pub choke_group: Option<u8>,
@@ -32,8 +31,10 @@ pub struct Pad {
     pub solo: bool,
     /// The MIDI controller that moves the stick from the pad's own strike point towards the rim.
     pub position_cc: Option<u8>,
-    /// What it answers.
-    pub notes: Notes,
+    /// The single notes that it answers, each of which may change the sound.
+    pub notes: Vec<Trigger>,
+    /// Keys that it plays as pitches instead. Its single notes are kept meanwhile.
+    pub keys: Option<KeyRange>,
     /// The knobs that the kit's macros turn.
     pub macro_targets: Vec<MacroTarget>,
 }
@@ -49,21 +50,6 @@ pub enum Retrigger {
     Cut,
 }
 
-/// What a pad answers.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notes {
-    /// Single notes, each of which may change the sound.
-    Single(Vec<Trigger>),
-    /// A range of keys, played as pitches.
-    Pitches(KeyRange),
-}
-
-impl Default for Notes {
-    fn default() -> Self {
-        Self::Single(Vec::new())
-    }
-}
-
 /// The keys of a pad that plays pitches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,34 +62,82 @@ pub struct KeyRange {
     pub root: u8,
 }
 
-/// A note that a pad answers, and how it differs from the pad's own sound.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A way of playing a pad: a note that it answers, and how that differs from the pad's own sound.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
     /// The note.
     pub note: Note,
+    /// What a drummer calls it, such as Bell or Rimshot. It may be empty.
+    pub name: String,
+    /// Fitted values of its own, for the pad's model, in place of the pad's. The pad's knobs turn
+    /// them as far as they are turned from their own.
+    pub source: Option<Source>,
     /// What it adds to each knob, in the knob's unit.
     pub offsets: KnobValues,
     /// How far it transposes the sound, within [`Self::SEMITONES`].
     pub semitones: f64,
-    /// What it adds to the pad's level, within [`Pad::LEVEL`].
+    /// What it adds to the pad's level, within [`PadKnob::Level`].
     pub level_db: f64,
     /// Whether it is an open hat, which the pedal shortens and damps.
     pub pedal: bool,
 }
 
+/// How a pad plays one note. Unlike a [`Trigger`] it owns nothing, so the audio thread can make one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the fields are a trigger's")]
+pub struct Answer<'a> {
+    pub note: Note,
+    /// Its place among the pad's notes, unless it is a key of a range.
+    pub place: Option<usize>,
+    pub name: &'a str,
+    pub source: Option<&'a Source>,
+    pub offsets: KnobValues,
+    pub semitones: f64,
+    pub level_db: f64,
+    pub pedal: bool,
+}
+
+impl Answer<'_> {
+    /// Whether the two give the same sound, with the pedal up.
+    pub fn sounds_like(&self, other: &Self) -> bool {
+        (self.source, self.offsets, self.semitones, self.level_db)
+            == (other.source, other.offsets, other.semitones, other.level_db)
+    }
+
+    /// Whether it is the pad's own sound, whatever it is called.
+    pub fn is_plain(&self) -> bool {
+        self.sounds_like(&Self::plain(self.note, 0.0)) && !self.pedal
+    }
+
+    fn plain(note: Note, semitones: f64) -> Self {
+        Self {
+            note,
+            place: None,
+            name: "",
+            source: None,
+            offsets: KnobValues::default(),
+            semitones,
+            level_db: 0.0,
+            pedal: false,
+        }
+    }
+}
+
 impl Trigger {
     /// How far a note may transpose its pad.
     pub const SEMITONES: Knob = Knob {
-        unit: Unit::None,
-        min: -48.0,
-        max: 48.0,
-        ..bipolar("semitones", "SEMI", "Transposes this note, in semitones.")
+        id: "semitones",
+        label: "Transpose",
+        help: "Transposes this note, in semitones.",
+        ..linear(Unit::Semitones, -48.0, 48.0, 0.0)
     };
 
     /// A note that plays the pad's own sound.
     pub fn new(note: Note) -> Self {
         Self {
             note,
+            name: String::new(),
+            source: None,
             offsets: KnobValues::default(),
             semitones: 0.0,
             level_db: 0.0,
@@ -113,37 +147,6 @@ impl Trigger {
 }
 
 impl Pad {
-    /// A pad's level.
-    pub const LEVEL: Knob = Knob {
-        role: Some(Role::Level),
-        ..fader("level", "LEVEL", "The pad's level. Silent at the bottom.")
-    };
-    /// A pad's place between left and right.
-    pub const PAN: Knob = Knob {
-        role: Some(Role::Pan),
-        ..bipolar(
-            "pan",
-            "PAN",
-            "Moves the pad left or right, at constant power.",
-        )
-    };
-    /// How much a pad's hits differ from each other.
-    pub const VARIATION: Knob = Knob {
-        role: Some(Role::Variation),
-        min: 0.0,
-        ..bipolar(
-            "variation",
-            "VARY",
-            "Moves each hit's strike point, strength and tuning a little.",
-        )
-    };
-    /// How a pad's strength follows velocity.
-    pub const VELOCITY_CURVE: Knob = bipolar(
-        "velocityCurve",
-        "CURVE",
-        "Makes soft hits softer (below 0) or louder (above 0).",
-    );
-
     /// A pad with a sound and no notes, named after its model.
     pub fn new(sound: Sound) -> Self {
         Self {
@@ -153,72 +156,80 @@ impl Pad {
         }
     }
 
-    /// Replaces the sound. If the model changes, offsets and macro targets move to the new model's
-    /// knob with the same role, as the same share of its range, or are dropped if it has none.
+    /// Replaces the sound. Notes lose their own fitted values, which belonged to the old one.
+    ///
+    /// On the same model they keep their offsets, except that one with a length of its own keeps
+    /// that length. On another they lose them, and macro targets move to the knob with the same role.
     pub fn set_sound(&mut self, sound: Sound) {
-        let new = sound.model();
-        let old = self.sound.replace(sound).map_or(new, |sound| sound.model());
-        if old == new {
-            return;
-        }
-        let successor = |index: usize| new.knob_with(old.knobs().get(index)?.role?);
-        self.macro_targets.retain_mut(|target| {
-            successor(target.knob)
-                .map(|knob| target.knob = knob)
-                .is_some()
-        });
-        let Notes::Single(triggers) = &mut self.notes else {
+        let (new, new_knobs) = (sound.model(), sound.knobs);
+        let Some(old) = self.sound.replace(sound) else {
             return;
         };
-        let span = |knob: &Knob| knob.for_offsets().max;
-        for trigger in triggers {
-            let offsets = std::mem::take(&mut trigger.offsets);
-            for (from, knob) in old.knobs().iter().enumerate() {
-                if let Some(to) = successor(from) {
-                    trigger.offsets[to] = offsets[from] / span(knob) * span(&new.knobs()[to]);
-                }
+        let decay = new.knob_with(Role::Decay);
+        for trigger in &mut self.notes {
+            trigger.source = None;
+            if old.model() != new {
+                trigger.offsets = KnobValues::default();
+            } else if let Some(index) = decay.filter(|&index| trigger.offsets[index] > 0.0) {
+                let length = new.knobs()[index].clamp(old.knobs[index] + trigger.offsets[index]);
+                trigger.offsets[index] = (length - new_knobs[index]).max(0.0);
             }
+        }
+        self.macro_targets.retain_mut(|target| {
+            let Target::Voice(index) = &mut target.knob else {
+                return true;
+            };
+            let role = old.model().knobs().get(*index).and_then(|knob| knob.role);
+            let successor = role.and_then(|role| new.knob_with(role));
+            successor.map(|successor| *index = successor).is_some()
+        });
+    }
+
+    /// The output, from 0, of the pad at `index`. Unless it names one, a pad of the first bank has
+    /// that of its own number, and any other has the first.
+    pub fn output_at(&self, index: usize) -> usize {
+        match self.output {
+            Some(number) => usize::from(number).saturating_sub(1),
+            None if index < OUTPUT_COUNT => index,
+            None => 0,
         }
     }
 
     /// How the pad plays a note, if it answers it.
-    pub fn trigger(&self, note: Note) -> Option<Trigger> {
+    pub fn trigger(&self, note: Note) -> Option<Answer<'_>> {
         self.sound.as_ref()?;
-        match (&self.notes, note) {
-            (Notes::Single(triggers), _) => triggers
-                .iter()
-                .find(|trigger| trigger.note == note)
-                .copied(),
-            (Notes::Pitches(range), Note::Key(key)) if (range.low..=range.high).contains(&key) => {
-                Some(Trigger {
-                    semitones: f64::from(key) - f64::from(range.root),
-                    ..Trigger::new(note)
-                })
+        match (self.keys, note) {
+            (None, _) => self.note_at(self.notes.iter().position(|it| it.note == note)?),
+            (Some(range), Note::Key(key)) if (range.low..=range.high).contains(&key) => {
+                Some(Answer::plain(note, f64::from(key) - f64::from(range.root)))
             }
-            (Notes::Pitches(_), _) => None,
+            (Some(_), _) => None,
         }
     }
 
     /// What a click on the pad plays: its root, or its plainest note.
-    pub fn own_trigger(&self) -> Trigger {
-        match &self.notes {
-            Notes::Pitches(range) => Trigger::new(Note::Key(range.root)),
-            Notes::Single(triggers) => triggers
-                .iter()
-                .min_by_key(|trigger| **trigger != Trigger::new(trigger.note))
-                .copied()
-                .unwrap_or_else(|| Trigger::new(Note::Key(0))),
+    pub fn own_trigger(&self) -> Answer<'_> {
+        if let Some(range) = self.keys {
+            return Answer::plain(Note::Key(range.root), 0.0);
         }
+        let notes = (0..self.notes.len()).filter_map(|place| self.note_at(place));
+        notes
+            .min_by_key(|note| !note.is_plain())
+            .unwrap_or_else(|| Answer::plain(Note::Key(0), 0.0))
     }
 
-    /// How far the macros, each from −100 to 100, turn the knob at `index`, as a share of its travel.
-    pub(crate) fn macro_travel(&self, index: usize, percent_of: impl Fn(Macro) -> f64) -> f64 {
-        let targets = self
-            .macro_targets
-            .iter()
-            .filter(|target| target.knob == index);
-        targets
-            .map(|target| percent_of(target.source) / 100.0 * target.depth_percent / 100.0)
-            .sum()
+    /// How the pad plays the single note at a place in its list.
+    pub fn note_at(&self, place: usize) -> Option<Answer<'_>> {
+        let trigger = self.notes.get(place)?;
+        Some(Answer {
+            note: trigger.note,
+            place: Some(place),
+            name: &trigger.name,
+            source: trigger.source.as_ref(),
+            offsets: trigger.offsets,
+            semitones: trigger.semitones,
+            level_db: trigger.level_db,
+            pedal: trigger.pedal,
+        })
     }
 }

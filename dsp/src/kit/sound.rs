@@ -1,6 +1,6 @@
 //! A model with its knobs set: all that a bare voice needs.
 
-use crate::knob::KnobValues;
+use crate::knob::{Knob, KnobValues};
 use crate::machines::Machine;
 use crate::model::Model;
 use crate::physical::{self, Document};
@@ -82,15 +82,30 @@ impl Sound {
         self.source.model()
     }
 
-    /// The value that a position gives the knob at `index` of the table. At the position of the
-    /// knob's present value or of its untouched one, that is the very value.
+    /// The knob at `index` of its model's table, reaching as far as this sound's own value.
+    pub fn knob(&self, index: usize) -> Knob {
+        self.model().knobs()[index].reaching(self.source.untouched_knobs()[index])
+    }
+
+    /// The value that a position gives the knob at `index`. At the position of the knob's present
+    /// value or of its untouched one, that is the very value.
     pub fn value_at(&self, index: usize, position: f32) -> f64 {
-        let knob = &self.model().knobs()[index];
+        let untouched = self.source.untouched_knobs()[index];
+        let knob = self.model().knobs()[index].reaching(untouched);
         let (position, present) = (f64::from(position), self.knobs[index]);
         if knob.value_near(position, present) == present {
             present
         } else {
-            knob.value_near(position, self.source.untouched_knobs()[index])
+            knob.value_near(position, untouched)
+        }
+    }
+
+    /// The fundamental on which it settles, if it has one.
+    pub fn pitch_hz(&self) -> Option<f64> {
+        match &self.source {
+            Source::Machine(machine) => machine.pitch_hz(&self.knobs),
+            Source::Cymbal => None,
+            Source::Physical(_) => physical::fundamental_hz(&self.exported()?),
         }
     }
 }

@@ -4,8 +4,6 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Role {
-    Level,
-    Pan,
     Tune,
     Decay,
     Tone,
@@ -28,7 +26,6 @@ pub enum Role {
     Sustain,
     WireTension,
     Muffle,
-    Variation,
     Spare1,
     Spare2,
     Sweep,
@@ -38,9 +35,7 @@ pub enum Role {
 
 impl Role {
     /// Every role, in the order that hosts list them.
-    pub const ALL: [Self; 30] = [
-        Self::Level,
-        Self::Pan,
+    pub const ALL: [Self; 27] = [
         Self::Tune,
         Self::Decay,
         Self::Tone,
@@ -63,7 +58,6 @@ impl Role {
         Self::Sustain,
         Self::WireTension,
         Self::Muffle,
-        Self::Variation,
         Self::Spare1,
         Self::Spare2,
         Self::Sweep,
@@ -74,8 +68,6 @@ impl Role {
     /// The name that hosts show. Parameter ids are made from it, so it never changes.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Level => "Level",
-            Self::Pan => "Pan",
             Self::Tune => "Tune",
             Self::Decay => "Decay",
             Self::Tone => "Tone",
@@ -98,7 +90,6 @@ impl Role {
             Self::Sustain => "Sustain",
             Self::WireTension => "Wire Tension",
             Self::Muffle => "Muffle",
-            Self::Variation => "Variation",
             Self::Spare1 => "Spare 1",
             Self::Spare2 => "Spare 2",
             Self::Sweep => "Sweep",

@@ -20,11 +20,11 @@ const POWER_REACH: f64 = 7.0;
 /// An analogue filter: (high·s² + band·s/Q + low) / (s² + s/Q + 1), with s = 1 at `hz`.
 #[derive(Clone, Copy, Debug)]
 pub struct Section {
-    hz: f64,
-    q: f64,
-    high: f64,
-    band: f64,
-    low: f64,
+    pub hz: f64,
+    pub q: f64,
+    pub high: f64,
+    pub band: f64,
+    pub low: f64,
 }
 
 impl Section {

@@ -9,6 +9,7 @@ pub mod envelope;
 pub mod filter;
 pub mod lagrange;
 pub mod lanes;
+pub mod level;
 pub mod metal;
 pub mod mode_bank;
 pub mod noise;
@@ -18,6 +19,7 @@ pub mod rails;
 pub mod ramp;
 pub mod resonators;
 pub mod stutter;
+pub mod svf;
 pub mod upsampler;
 
 /// The natural logarithm of 1,000: the number of time constants in a fall of 60 dB.

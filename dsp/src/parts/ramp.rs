@@ -1,11 +1,11 @@
 //! A value that glides to its target in a straight line.
 
-/// Its value is a function of the samples left, so it does not matter how a glide is cut up.
-#[derive(Clone, Copy, Default)]
+/// Its value is a function of the steps left, so it does not matter how a glide is cut up.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Ramp {
     target: f32,
     step: f32,
-    samples_left: u32,
+    steps_left: u32,
 }
 
 impl Ramp {
@@ -16,30 +16,65 @@ impl Ramp {
         }
     }
 
-    /// Sets off from the present value, unless it is already heading there.
-    pub fn glide_to(&mut self, target: f32, samples: u32) {
-        if target != self.target {
-            let step = (target - self.value()) / samples as f32;
+    /// Sets off from the present value, unless it is already heading there. With no steps, it jumps.
+    pub fn glide_to(&mut self, target: f32, steps: u32) {
+        if steps == 0 {
+            *self = Self::settled(target);
+        } else if target != self.target {
             *self = Self {
                 target,
-                step,
-                samples_left: samples,
+                step: (target - self.value()) / steps as f32,
+                steps_left: steps,
             };
         }
     }
 
     pub fn value(&self) -> f32 {
-        self.target - self.step * self.samples_left as f32
+        self.target - self.step * self.steps_left as f32
+    }
+
+    pub fn target(&self) -> f32 {
+        self.target
     }
 
     pub fn is_settled(&self) -> bool {
-        self.samples_left == 0
+        self.steps_left == 0
     }
 
-    /// The value for this sample; the ramp then moves on.
+    pub fn is_settled_at(&self, value: f32) -> bool {
+        self.is_settled() && self.target == value
+    }
+
+    /// The value for this step; the ramp then moves on.
     pub fn next(&mut self) -> f32 {
         let value = self.value();
-        self.samples_left = self.samples_left.saturating_sub(1);
+        self.steps_left = self.steps_left.saturating_sub(1);
         value
+    }
+
+    /// Moves on, and says whether it had anywhere to go.
+    pub fn advance(&mut self) -> bool {
+        let was_moving = !self.is_settled();
+        self.next();
+        was_moving
+    }
+
+    /// Multiplies samples by its next values.
+    pub fn scale(&mut self, samples: &mut [f32]) {
+        if !self.is_settled() {
+            samples.iter_mut().for_each(|sample| *sample *= self.next());
+        } else if self.target != 1.0 {
+            samples.iter_mut().for_each(|sample| *sample *= self.target);
+        }
+    }
+
+    /// Adds samples to `out`, multiplied by its next values.
+    pub fn mix(&mut self, samples: &[f32], out: &mut [f32]) {
+        let pairs = out.iter_mut().zip(samples);
+        if !self.is_settled() {
+            pairs.for_each(|(out, sample)| *out += sample * self.next());
+        } else if self.target != 0.0 {
+            pairs.for_each(|(out, sample)| *out += sample * self.target);
+        }
     }
 }

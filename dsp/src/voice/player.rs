@@ -97,6 +97,11 @@ impl Player {
         self.varispeed.bend.glide_to(semitones, samples);
     }
 
+    /// Whether the hit that rings has been bent, and so may last longer than its model allows.
+    pub fn is_bent(&self) -> bool {
+        self.varispeed.is_engaged()
+    }
+
     /// Overwrites `mid` with the next samples, and `side`, which is as long, if they are in stereo.
     /// Left is their sum, and right their difference.
     pub fn render(&mut self, mid: &mut [f32], side: &mut [f32]) -> Width {

@@ -53,13 +53,17 @@ impl Varispeed {
         (self.glide, self.bend) = Default::default();
     }
 
+    pub fn is_engaged(&self) -> bool {
+        self.place.is_some()
+    }
+
     /// Whether samples that the voice has given are still to be heard.
     pub fn holds_sound(&self) -> bool {
-        self.place.is_some() && self.latest != [[0.0; POINTS]; 2]
+        self.is_engaged() && self.latest != [[0.0; POINTS]; 2]
     }
 
     pub fn render(&mut self, voice: &mut dyn Voice, mid: &mut [f32], side: &mut [f32]) -> Width {
-        let is_straight = |ramp: Ramp| ramp.is_settled() && ramp.value() == 0.0;
+        let is_straight = |ramp: Ramp| ramp.is_settled_at(0.0);
         if self.place.is_none() && is_straight(self.glide) && is_straight(self.bend) {
             self.width = voice.render(mid, side);
             self.remember(mid, side);

@@ -1,11 +1,11 @@
 //! The audio path neither allocates nor frees.
 
 use batterhead_dsp::engine::{Bus, Event, Remote};
-use batterhead_dsp::kit::{Kit, factory};
+use batterhead_dsp::kit::{AllPositions, Kit, factory};
 use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
 
-use crate::stage::{RATE_HZ, Table, note, play};
+use crate::stage::{RATE_HZ, note, play};
 use crate::streams::{Step, busy_kit, performance};
 
 /// Whether `work` allocated or freed on this thread.
@@ -36,7 +36,7 @@ proptest! {
         let mut buses = Vec::from_iter(tape.iter_mut().map(|[left, right]| Bus { left, right }));
         remote.set_groove_playing(true);
         for (round, kit) in kits.into_iter().enumerate() {
-            let mut table = Table::of(&kit);
+            let mut table = AllPositions::of(&kit);
             remote.load(kit).unwrap();
             remote.audition(round % 16, 1.0);
             let touched = touches_the_heap(|| {

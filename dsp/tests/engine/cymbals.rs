@@ -53,6 +53,34 @@ fn a_grab_chokes_the_bow_and_the_bell() {
 }
 
 #[test]
+fn a_stroke_on_a_cymbal_that_is_still_held_is_damped_until_the_hand_lets_go() {
+    let hand = |key, pressure| Event::Aftertouch {
+        channel: 9,
+        key,
+        pressure,
+    };
+    let tail_db = |events: &[(f64, Event)]| {
+        let events = [events, &[(0.1, note(53))]].concat();
+        let played = play(&ride("ring"), &events, 0.4);
+        assert!(
+            rms_db(during(&played, 0.1, 0.11)) > -30.0,
+            "the stick is heard"
+        );
+        rms_db(during(&played, 0.2, 0.22))
+    };
+    let free_db = tail_db(&[]);
+    assert!(tail_db(&[(0.0, hand(51, 127))]) < free_db - 50.0);
+    assert_eq!(
+        tail_db(&[(0.0, hand(51, 127)), (0.05, hand(51, 0))]),
+        free_db
+    );
+    assert_eq!(
+        tail_db(&[(0.0, hand(51, 127)), (0.05, Event::TransportStart)]),
+        free_db
+    );
+}
+
+#[test]
 fn a_position_controller_moves_the_stick() {
     let [bow, edge] = [0, 127].map(|position| {
         let events = [(0.0, controller(17, position)), (0.0, note(51))];

@@ -1,7 +1,7 @@
 //! The factory kits answer what drummers and songs send.
 
 use batterhead_dsp::engine::{CEILING_KNEE, Event};
-use batterhead_dsp::kit::{Control, Kit, Macro, Note, NoteMap, Notes, factory};
+use batterhead_dsp::kit::{Control, Kit, Macro, Note, NoteMap, factory};
 use batterhead_dsp::model::Model;
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_measure::pitch::{cents, pitch_hz};
@@ -25,10 +25,7 @@ fn hit(kit: &Kit, key: u8) -> Vec<f32> {
 fn every_kit_is_either_a_drum_kit_or_played_as_pitches() {
     for known in factory::KITS {
         let kit = known.kit();
-        let pitched = kit
-            .pads
-            .iter()
-            .any(|pad| matches!(pad.notes, Notes::Pitches(_)));
+        let pitched = kit.pads.iter().any(|pad| pad.keys.is_some());
         assert_eq!(kit.name, known.name);
         assert_ne!(pitched, DRUM_KITS.contains(&known.name), "{}", known.name);
     }

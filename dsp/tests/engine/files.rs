@@ -6,7 +6,7 @@ use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::stage::{Stage, kit_file, kit_of, note};
+use crate::stage::{Stage, kit_file, kit_of, merged, note};
 use crate::streams::busy_kit;
 
 #[test]
@@ -111,8 +111,20 @@ fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
             ["pads[1].keys.high", "50", "60 to 127"],
         ),
         (
-            json!({"notes": [1], "keys": {"low": 1, "high": 2, "root": 1}}),
-            ["pads[1].keys", "notes", "both"],
+            json!({"cutoff": "25 kHz"}),
+            ["pads[1].cutoff", "25000", "20 to 20000 Hz"],
+        ),
+        (
+            json!({"distortionType": "fuzz"}),
+            ["pads[1].distortionType", "fuzz", "warm, clip"],
+        ),
+        (
+            json!({"macros": {"tone": {"channel.gate": 5}}}),
+            ["pads[1].macros.tone.channel.gate", "cannot", "hit"],
+        ),
+        (
+            json!({"macros": {"tone": {"channel.cutof": 5}}}),
+            ["pads[1].macros.tone", "cutof", "cutoff"],
         ),
         (
             json!({"macros": {"boom": {}}}),
@@ -128,10 +140,7 @@ fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
             ["pads[1].drum", "version", "99"],
         ),
     ] {
-        let mut pad = json!({"model": "kick808"});
-        pad.as_object_mut()
-            .unwrap()
-            .extend(fields.as_object().unwrap().clone());
+        let pad = merged(json!({"model": "kick808"}), fields.clone());
         let error = Kit::from_value(&kit_file(json!([null, pad])))
             .unwrap_err()
             .to_string();
@@ -146,8 +155,8 @@ fn a_bad_pad_is_refused_with_its_field_its_value_and_what_is_allowed() {
 fn a_file_of_the_wrong_kind_or_version_says_so() {
     for (file, expected) in [
         (
-            json!({"format": "batterhead-kit", "version": 2}),
-            "2 is from a newer release",
+            json!({"format": "batterhead-kit", "version": 3}),
+            "3 is from a newer release",
         ),
         (
             json!({"format": "batterhead-pad", "version": 1}),
@@ -155,7 +164,7 @@ fn a_file_of_the_wrong_kind_or_version_says_so() {
         ),
         (json!({"format": "hydrogen", "version": 1}), "hydrogen"),
         (json!({"pads": []}), "format"),
-        (kit_file(json!(vec![Value::Null; 17])), "holds 16"),
+        (kit_file(json!(vec![Value::Null; 33])), "holds 32"),
     ] {
         let error = Kit::from_value(&file).unwrap_err().to_string();
         assert!(error.contains(expected), "{file}: {error}");
@@ -198,7 +207,9 @@ proptest! {
             prop_assert_eq!(&Kit::from_value(&kit.to_value().unwrap()).unwrap(), &kit);
             let mut stage = Stage::new(&kit);
             (35..52).for_each(|key| _ = stage.send(note(key)));
-            prop_assert!(stage.wait(0.01).left().iter().all(|sample| sample.abs() <= 1.0));
+            stage.remote.set_groove_playing(true);
+            // The meter is read before the ceiling, which would hide anything.
+            prop_assert!(stage.wait(0.01).remote.take_output_peak() < 30.0);
         }
     }
 }

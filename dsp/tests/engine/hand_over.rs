@@ -1,11 +1,11 @@
 //! What the remote does to a playing engine, and what it sees of it.
 
-use batterhead_dsp::engine::{Event, ReceivedNote, Remote};
-use batterhead_dsp::kit::Kit;
-use batterhead_measure::level::peak;
+use batterhead_dsp::engine::{Change, Event, Move, ReceivedNote, Remote};
+use batterhead_dsp::kit::{AllPositions, Kit, KitKnob, PadKnob};
+use batterhead_measure::level::{peak, residual_db};
 use serde_json::json;
 
-use crate::stage::{RATE_HZ, Stage, is_silent, kit_of, note, play};
+use crate::stage::{RATE_HZ, Stage, is_silent, kit_of, note, pad, play};
 
 fn kit_with(model: &str, level_db: f64) -> Kit {
     kit_of(json!([{"model": model, "notes": [36], "level": level_db}]))
@@ -28,7 +28,7 @@ fn the_newest_kit_wins_while_audio_is_stopped() {
 fn a_rejected_kit_changes_nothing() {
     let good = kit_with("snare808", -6.0);
     let mut bad = kit_with("hat606", 0.0);
-    bad.pads[0].pan_percent = f64::NAN;
+    bad.pads[0].knobs[PadKnob::Pan] = f64::NAN;
     let mut stage = Stage::new(&kit_with("kick808", -6.0));
     let error = stage.load(&good).remote.load(bad).unwrap_err();
     assert!(error.to_string().contains("pads[0].pan"), "{error}");
@@ -48,6 +48,70 @@ fn an_old_kits_tail_rings_out_untouched_by_the_new_pads_level() {
             .wait(0.45);
         assert!(stage.left() == one_hit(&old), "{model}");
     }
+}
+
+#[test]
+fn a_kit_plays_its_own_knobs_until_the_host_has_caught_up_or_overruled_them() {
+    let [old, new] = [0.1, 0.9].map(|tune| {
+        pad(
+            "kick808",
+            json!({"knobs": {"tune": tune}, "cutoff": 900.0 * tune}),
+        )
+    });
+    let audition = |stage: &mut Stage| {
+        stage.send(Event::Reset).tape = vec![Default::default()];
+        stage.remote.audition(0, 1.0);
+        stage.wait(0.2).left().to_vec()
+    };
+    let [as_old, as_new] = [&old, &new].map(|kit| audition(&mut Stage::new(kit)));
+    let ahead = || {
+        let stage = Stage::new(&old);
+        let moves = Move::all_between(&old, &new);
+        stage
+            .remote
+            .load_ahead(new.clone(), Change::Edit, moves)
+            .unwrap();
+        // An edit that follows before the engine has seen the first must not lose its moves.
+        stage.remote.load(new.clone()).unwrap();
+        stage
+    };
+    let mut slow = ahead();
+    assert!(audition(&mut slow) == as_new);
+    slow.table = AllPositions::of(&new);
+    slow.wait(0.01).table = AllPositions::of(&old);
+    let from_old_db = |played: &[f32]| residual_db(&as_old, played);
+    assert!(
+        from_old_db(&audition(&mut slow)) < -80.0,
+        "the host has the last word"
+    );
+    assert!(
+        from_old_db(&audition(ahead().wait(1.1))) < -80.0,
+        "it never moved them"
+    );
+}
+
+#[test]
+fn a_replaced_kits_tail_keeps_its_level_even_on_the_same_drum() {
+    let old = kit_with("kick808", -40.0);
+    let mut louder = kit_with("kick808", 0.0);
+    louder.knobs[KitKnob::Master] = 9.0;
+    let mut stage = Stage::new(&old);
+    stage
+        .send(note(36))
+        .wait(0.05)
+        .load_as(&louder, Change::Replacement)
+        .wait(0.45);
+    assert!(residual_db(&one_hit(&old), stage.left()) < -100.0);
+}
+
+#[test]
+fn a_renamed_kit_keeps_hold_of_its_tails() {
+    let mut kit = kit_with("kick808", -6.0);
+    let mut stage = Stage::new(&kit);
+    (kit.name, kit.pads[0].mute) = ("Another".to_owned(), true);
+    assert!(is_silent(
+        &stage.send(note(36)).wait(0.05).load(&kit).wait(0.05).left()[3_000..]
+    ));
 }
 
 #[test]

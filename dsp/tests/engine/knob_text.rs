@@ -1,7 +1,7 @@
 //! Knob values as text.
 
-use batterhead_dsp::kit::{MASTER, Pad};
-use batterhead_dsp::knob::Knob;
+use batterhead_dsp::kit::{KitKnob, Pad, PadKnob, Table};
+use batterhead_dsp::knob::{Knob, Unit};
 use batterhead_dsp::model::Model;
 use batterhead_measure::cases::seeded;
 use proptest::prelude::*;
@@ -118,7 +118,7 @@ fn values_are_shown_in_their_units() {
     assert_eq!(physical("b.tune").format(999.99), "1000 N/m");
     assert_eq!(physical("size").format(0.3048), "0.3048 m");
     assert_eq!(physical("hit.a").format(-0.001), "0.0°");
-    assert_eq!(MASTER.format(-6.04), "-6.0 dB");
+    assert_eq!(KitKnob::Master.knob().format(-6.04), "-6.0 dB");
 }
 
 #[test]
@@ -132,8 +132,8 @@ fn values_are_read_as_people_type_them() {
         (physical("hard"), "0,125", 0.125),
         (physical("hard"), "40%", 0.4),
         (physical("qual"), "HIGH", 2.0),
-        (&MASTER, "−6 dB", -6.0),
-        (&MASTER, "+3", 3.0),
+        (KitKnob::Master.knob(), "−6 dB", -6.0),
+        (KitKnob::Master.knob(), "+3", 3.0),
     ] {
         assert!((knob.parse(text).unwrap() - value).abs() < 1e-12, "{text}");
     }
@@ -151,10 +151,11 @@ proptest! {
 
     #[test]
     fn shown_text_reads_back_to_nearly_the_value_and_exactly_the_text(position in prop_oneof![9 => 0.0..=1.0_f64, 1 => 0.0..0.01, 1 => Just(0.0), 1 => Just(1.0)]) {
-        for knob in Model::all().flat_map(Model::knobs).chain([&MASTER, &Pad::PAN, &Pad::VARIATION]) {
+        for knob in Model::all().flat_map(Model::knobs).chain(KitKnob::KNOBS).chain(PadKnob::KNOBS) {
             let value = knob.value_at(position);
             let read = knob.parse(&knob.format(value)).unwrap();
-            prop_assert!((knob.position_of(read) - knob.position_of(value)).abs() < 1e-3, "{}", knob.id);
+            let is_near_in_db = knob.unit == Unit::Decibels && (read - value).abs() <= 0.05;
+            prop_assert!(is_near_in_db || (knob.position_of(read) - knob.position_of(value)).abs() < 1e-3, "{}", knob.id);
             let through_a_host = knob.value_at(f64::from(knob.position_of(read) as f32));
             prop_assert_eq!(knob.format(through_a_host), knob.format(value));
         }

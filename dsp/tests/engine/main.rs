@@ -1,12 +1,16 @@
 //! Kits and the engine, driven as a host drives them.
 
 mod allocation;
+mod channel;
 mod controls;
 mod cymbals;
+mod effects;
 mod factory_kits;
 mod files;
 mod hand_over;
 mod knob_text;
+mod lasting_notes;
+mod midi_mix;
 mod mixing;
 mod playing;
 mod stage;

@@ -1,13 +1,12 @@
 //! Level, pan, mute, solo, outputs and the ceiling.
 
-use batterhead_dsp::engine::CEILING_KNEE;
-use batterhead_dsp::kit::{Control, Kit};
-use batterhead_dsp::knob::Role;
+use batterhead_dsp::engine::{Bus, CEILING_KNEE, Event};
+use batterhead_dsp::kit::{Control, Kit, PadKnob};
 use batterhead_measure::level::{energy, peak, residual_db, rms_db};
 use batterhead_measure::time::largest_step;
 use serde_json::json;
 
-use crate::stage::{Stage, during, first_pad, is_silent, kit_of, note, play, samples};
+use crate::stage::{Stage, during, first_channel, is_silent, kit_of, note, play, samples};
 use crate::streams::busy_kit;
 
 /// Nearly a sine, in which any step shows.
@@ -23,7 +22,10 @@ fn plain_hit() -> Vec<f32> {
 
 #[test]
 fn level_and_master_are_in_decibels_from_a_hits_first_sample() {
-    for (control, value) in [(first_pad(Role::Level), -18.0), (Control::Master, -6.0)] {
+    for (control, value) in [
+        (first_channel(PadKnob::Level), -18.0),
+        (Control::MASTER, -6.0),
+    ] {
         let mut stage = Stage::new(&long_kick());
         stage.send(note(36)).turn(control, value).wait(0.3);
         let expected = Vec::from_iter(
@@ -38,9 +40,9 @@ fn level_and_master_are_in_decibels_from_a_hits_first_sample() {
 #[test]
 fn level_pan_and_master_glide_on_a_ringing_tail() {
     for (control, value) in [
-        (first_pad(Role::Level), -60.0),
-        (first_pad(Role::Pan), 100.0),
-        (Control::Master, -60.0),
+        (first_channel(PadKnob::Level), -60.0),
+        (first_channel(PadKnob::Pan), 100.0),
+        (Control::MASTER, -60.0),
     ] {
         let mut stage = Stage::new(&long_kick());
         stage
@@ -62,7 +64,7 @@ fn pan_keeps_the_power() {
     for pan in [-100.0, -40.0, 75.0] {
         let mut stage = Stage::new(&long_kick());
         let [left, right] = stage
-            .turn(first_pad(Role::Pan), pan)
+            .turn(first_channel(PadKnob::Pan), pan)
             .send(note(36))
             .wait(0.3)
             .tape[0]
@@ -106,10 +108,66 @@ fn separate_outputs_sum_to_the_stereo_mix() {
 }
 
 #[test]
+fn the_second_bank_and_pads_whose_output_is_off_play_on_the_first() {
+    let mut kit = long_kick();
+    kit.pads.swap(0, 17);
+    kit.pads[1] = kit.pads[17].clone();
+    let mut stage = Stage::with_buses(&kit, 1);
+    let expected = stage.send(note(36)).wait(0.01).left().to_vec();
+    let mut tape =
+        [[480, 480], [0, 0], [480, 480]].map(|sides| sides.map(|length| vec![9.0; length]));
+    let mut buses = tape.each_mut().map(|[left, right]| Bus { left, right });
+    stage
+        .send(Event::Reset)
+        .send(note(36))
+        .engine
+        .render(&kit, &mut buses, 0..480);
+    assert!(tape[0][0] == expected && is_silent(&tape[2][0]));
+    assert!(
+        residual_db(
+            &Vec::from_iter(plain_hit()[..480].iter().map(|it| 2.0 * it)),
+            &expected
+        ) < -20.0
+    );
+}
+
+#[test]
+fn a_hit_takes_a_new_level_from_its_first_sample_while_the_last_one_glides_there() {
+    let mut stage = Stage::new(&long_kick());
+    let level = first_channel(PadKnob::Level);
+    stage
+        .turn(level, -60.0)
+        .send(note(36))
+        .wait(0.3)
+        .send(Event::TransportStart);
+    let both = stage
+        .turn(level, -12.0)
+        .send(note(36))
+        .wait(0.3)
+        .left()
+        .to_vec();
+    let mut stage = Stage::new(&long_kick());
+    let tail = stage
+        .turn(level, -60.0)
+        .send(note(36))
+        .wait(0.3)
+        .turn(level, -12.0)
+        .wait(0.3)
+        .left();
+    let second = Vec::from_iter(
+        both.iter()
+            .zip(tail)
+            .skip(samples(0.3))
+            .map(|(both, tail)| both - tail),
+    );
+    assert!(residual_db(&plain_hit(), &second) < -100.0);
+}
+
+#[test]
 fn the_ceiling_holds_full_scale_and_touches_nothing_below_its_knee() {
     let at_level = |level_db: f64| {
         Stage::new(&long_kick())
-            .turn(first_pad(Role::Level), level_db)
+            .turn(first_channel(PadKnob::Level), level_db)
             .send(note(36))
             .wait(0.3)
             .left()

@@ -3,28 +3,16 @@
 use batterhead_dsp::engine::{Event, Settings};
 use batterhead_dsp::kit::{Articulation, Control, Kit, Macro, Note, NoteMap, factory};
 use batterhead_dsp::knob::Role;
+use batterhead_dsp::physical::Document;
 use batterhead_measure::level::{peak, residual_db, rms_db};
 use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::time::{largest_step, length_seconds};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::stage::{
-    RATE_HZ, Stage, controller, during, first_pad, is_silent, kit_of, note, play, samples,
+    RATE_HZ, Stage, controller, during, first_pad, hit, is_silent, kit_of, note, pad, play, samples,
 };
 use crate::streams::busy_kit;
-
-/// A kit of one pad that answers key 36, with some of its fields replaced.
-fn pad(model: &str, fields: Value) -> Kit {
-    let mut pad = json!({"model": model, "notes": [36], "level": -12});
-    pad.as_object_mut()
-        .unwrap()
-        .extend(fields.as_object().unwrap().clone());
-    kit_of(json!([pad]))
-}
-
-fn hit(kit: &Kit, key: u8) -> Vec<f32> {
-    play(kit, &[(0.0, note(key))], 0.6)
-}
 
 fn grab(key: u8, pressure: u8) -> Event {
     Event::Aftertouch {
@@ -347,6 +335,59 @@ fn the_roland_map_reaches_articulations_or_their_stand_ins() {
 }
 
 #[test]
+fn the_alesis_and_yamaha_maps_and_rolands_extra_pad_reach_the_right_drums() {
+    let kit = factory::default_kit();
+    for (map, key, drum) in [
+        (NoteMap::Yamaha, 33, "Kick"),
+        (NoteMap::Yamaha, 31, "Snare"),
+        (NoteMap::Yamaha, 34, "Snare"),
+        (NoteMap::Alesis, 39, "Floor Tom"),
+        (NoteMap::Alesis, 40, "Snare"),
+        (NoteMap::Alesis, 23, "Hi-Hat"),
+        (NoteMap::Alesis, 21, "Hi-Hat"),
+        (NoteMap::Roland, 27, "Floor Tom"),
+        (NoteMap::Roland, 28, "Floor Tom"),
+    ] {
+        let note = kit.note_for(map, key).unwrap();
+        let pad = kit.pads.iter().find(|pad| pad.trigger(note).is_some());
+        assert_eq!(pad.unwrap().name, drum, "{map:?} {key}");
+    }
+    let [closed, half, open] = [42, 23, 46].map(|key| {
+        let mut stage = Stage::new(&kit);
+        stage.remote.set_settings(Settings {
+            map: NoteMap::Alesis,
+            ..Settings::default()
+        });
+        length_seconds(stage.send(note(key)).wait(1.0).left(), RATE_HZ, 40.0)
+    });
+    assert!(
+        1.3 * closed < half && 1.3 * half < open,
+        "{closed}, {half}, {open} s"
+    );
+}
+
+#[test]
+fn a_note_with_a_drum_of_its_own_plays_that_and_follows_the_pads_knobs() {
+    let mut drum = Document::default();
+    drum.batter.retune(600.0);
+    drum.strike.radius01 = 0.7;
+    let fitted = pad(
+        "physical",
+        json!({"notes": [35, {"note": 36, "name": "Rimshot", "drum": drum}], "knobs": {"b.tune": 2500, "damp": 2}}),
+    );
+    let alone = pad(
+        "physical",
+        json!({"drum": drum, "knobs": {"b.tune": 1200, "damp": 2}}),
+    );
+    assert!(residual_db(&hit(&alone, 36), &hit(&fitted, 36)) < -80.0);
+    assert!(residual_db(&hit(&alone, 36), &hit(&fitted, 35)) > -3.0);
+    assert_eq!(
+        Kit::from_json(fitted.to_json().unwrap().as_bytes()).unwrap(),
+        fitted
+    );
+}
+
+#[test]
 fn the_channel_filter_keeps_out_notes_and_controllers() {
     let mut stage = Stage::new(&busy_kit());
     stage.remote.set_settings(Settings {
@@ -362,18 +403,34 @@ fn the_channel_filter_keeps_out_notes_and_controllers() {
 }
 
 #[test]
-fn midi_messages_that_mean_nothing_to_a_drum_are_dropped() {
+fn midi_messages_translate_both_ways_and_those_that_mean_nothing_to_a_drum_are_dropped() {
     assert_eq!(Event::from_midi(&[0x99, 36, 100]), Some(note(36)));
     assert_eq!(Event::from_midi(&[0xB9, 4, 90]), Some(controller(4, 90)));
     assert_eq!(Event::from_midi(&[0xA9, 49, 127]), Some(grab(49, 127)));
+    for message in [[0x99, 36, 0], [0x89, 36, 64]] {
+        assert_eq!(
+            Event::from_midi(&message),
+            Some(Event::NoteOff {
+                channel: 9,
+                key: 36
+            })
+        );
+    }
     for message in [
-        &[0x99, 36, 0][..],
-        &[0x89, 36, 64],
-        &[0xC9, 5],
-        &[0x99, 200, 1],
-        &[0xF8],
-        &[],
+        [0x99, 36, 1],
+        [0x89, 36, 0],
+        [0xA0, 1, 2],
+        [0xB3, 7, 99],
+        [0xE1, 0, 0],
+        [0xE1, 127, 127],
+        [0xE1, 5, 64],
     ] {
+        assert_eq!(
+            Event::from_midi(&message).and_then(Event::to_midi),
+            Some(message)
+        );
+    }
+    for message in [&[0xC9, 5][..], &[0x99, 200, 1], &[0xF8], &[]] {
         assert_eq!(Event::from_midi(message), None, "{message:?}");
     }
 }

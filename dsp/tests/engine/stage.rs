@@ -1,7 +1,7 @@
 //! A small host for the tests.
 
-use batterhead_dsp::engine::{Bus, Engine, Event, Remote};
-use batterhead_dsp::kit::{Control, Kit, Positions};
+use batterhead_dsp::engine::{Bus, Change, Engine, Event, Remote};
+use batterhead_dsp::kit::{AllPositions, Control, Kit, PadKnob};
 use batterhead_dsp::knob::Role;
 use batterhead_measure::time::excerpt;
 use serde_json::{Value, json};
@@ -17,11 +17,32 @@ pub fn during(samples: &[f32], from_seconds: f64, to_seconds: f64) -> &[f32] {
 }
 
 pub fn kit_file(pads: Value) -> Value {
-    json!({"format": "batterhead-kit", "version": 1, "pads": pads})
+    json!({"format": "batterhead-kit", "version": 2, "pads": pads})
 }
 
 pub fn kit_of(pads: Value) -> Kit {
     Kit::from_value(&kit_file(pads)).unwrap()
+}
+
+/// An object with some of its fields replaced.
+pub fn merged(mut object: Value, fields: Value) -> Value {
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(fields.as_object().unwrap().clone());
+    object
+}
+
+/// A kit of one pad that answers key 36, with some of its fields replaced.
+pub fn pad(model: &str, fields: Value) -> Kit {
+    kit_of(json!([merged(
+        json!({"model": model, "notes": [36], "level": -12}),
+        fields
+    )]))
+}
+
+pub fn hit(kit: &Kit, key: u8) -> Vec<f32> {
+    play(kit, &[(0.0, note(key))], 0.6)
 }
 
 pub fn note(key: u8) -> Event {
@@ -36,34 +57,18 @@ pub fn controller(number: u8, value: u8) -> Event {
     }
 }
 
+pub fn first_channel(knob: PadKnob) -> Control {
+    Control::Channel { pad: 0, knob }
+}
+
 pub fn first_pad(role: Role) -> Control {
     Control::Pad { pad: 0, role }
-}
-
-/// A host's parameters.
-#[derive(Clone, Debug)]
-pub struct Table(pub Vec<f32>);
-
-impl Table {
-    pub fn of(kit: &Kit) -> Self {
-        Self(
-            Control::all()
-                .map(|control| kit.position(control))
-                .collect(),
-        )
-    }
-}
-
-impl Positions for Table {
-    fn position(&self, control: Control) -> f32 {
-        self.0[control.index()]
-    }
 }
 
 pub struct Stage {
     pub remote: Remote,
     pub engine: Engine,
-    pub table: Table,
+    pub table: AllPositions,
     pub block: usize,
     /// All that each bus has played, left and right.
     pub tape: Vec<[Vec<f32>; 2]>,
@@ -80,7 +85,7 @@ impl Stage {
         Self {
             remote,
             engine,
-            table: Table::of(kit),
+            table: AllPositions::of(kit),
             block: 256,
             tape: vec![Default::default(); buses],
         }
@@ -99,8 +104,14 @@ impl Stage {
     }
 
     pub fn load(&mut self, kit: &Kit) -> &mut Self {
-        self.remote.load(kit.clone()).unwrap();
-        self.table = Table::of(kit);
+        self.load_as(kit, Change::Edit)
+    }
+
+    pub fn load_as(&mut self, kit: &Kit, change: Change) -> &mut Self {
+        self.remote
+            .load_ahead(kit.clone(), change, Vec::new())
+            .unwrap();
+        self.table = AllPositions::of(kit);
         self
     }
 

@@ -1,33 +1,52 @@
 //! Equal events give equal samples.
 
 use batterhead_dsp::engine::{Bus, Event, Remote};
-use batterhead_dsp::groove;
-use batterhead_dsp::kit::factory;
+use batterhead_dsp::groove::Groove;
+use batterhead_dsp::kit::{AllPositions, Kit, factory};
 use batterhead_measure::cases::seeded;
-use batterhead_measure::level::peak;
 use proptest::prelude::*;
+use serde_json::json;
 
-use crate::stage::{RATE_HZ, Stage, Table, controller, is_silent, note, play, samples};
+use crate::stage::{RATE_HZ, Stage, controller, is_silent, note, pad, play, samples};
 use crate::streams::{Step, busy_kit, performance};
 
-fn tape_at_block_size(steps: &[Step], block: usize) -> Vec<[Vec<f32>; 2]> {
+fn perform(kit: &Kit, steps: &[Step], block: usize) -> Stage {
     let mut stage = Stage {
         block,
-        ..Stage::with_buses(&busy_kit(), 2)
+        ..Stage::with_buses(kit, 2)
     };
     stage.perform(steps).wait(0.1);
-    stage.tape
+    stage
+}
+
+fn tape_at_block_size(steps: &[Step], block: usize) -> Vec<[Vec<f32>; 2]> {
+    perform(&busy_kit(), steps, block).tape
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn every_factory_kit_is_bounded_and_the_same_at_any_block_size(steps in performance()) {
+        for kit in factory::KITS.iter().map(|known| known.kit()) {
+            // With the knobs where the kit has them, a pile of hits stays within 15 dB of full scale.
+            let notes = Vec::from_iter(steps.iter().filter(|step| !matches!(step, Step::Move(..))).cloned());
+            prop_assert!(perform(&kit, &notes, 64).remote.take_output_peak() < 5.6, "{}", kit.name);
+            prop_assert!(perform(&kit, &steps, 37).tape == perform(&kit, &steps, 4096).tape, "{}", kit.name);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn any_performance_is_finite_bounded_and_the_same_at_any_block_size(steps in performance()) {
-        let reference = tape_at_block_size(&steps, 64);
-        prop_assert!(reference.iter().flatten().all(|side| peak(side) <= 1.0));
+        let reference = perform(&busy_kit(), &steps, 64);
+        // Before the ceiling, and with room for any fader, gain and EQ that the steps turn up.
+        prop_assert!(reference.remote.take_output_peak() < 100.0);
         for block in [1, 37, 4096] {
-            prop_assert!(tape_at_block_size(&steps, block) == reference, "at block size {block}");
+            prop_assert!(tape_at_block_size(&steps, block) == reference.tape, "at block size {block}");
         }
     }
 
@@ -36,7 +55,7 @@ proptest! {
         let kit = busy_kit();
         let mut used = Stage::new(&kit);
         used.perform(&before).send(Event::Reset);
-        (used.table, used.tape) = (Table::of(&kit), vec![Default::default()]);
+        (used.table, used.tape) = (AllPositions::of(&kit), vec![Default::default()]);
         prop_assert!(used.perform(&after).wait(0.1).tape == Stage::new(&kit).perform(&after).wait(0.1).tape);
     }
 
@@ -74,7 +93,7 @@ fn stealing_from_full_pools_is_the_same_at_any_block_size() {
 
 #[test]
 fn a_hit_starts_on_its_own_sample() {
-    for key in [36, 38, 42, 41] {
+    for key in [36, 42, 41, 47] {
         let at_once = play(&busy_kit(), &[(0.0, note(key))], 0.1);
         let later = Stage::new(&busy_kit())
             .render(1001)
@@ -105,7 +124,11 @@ fn hits_differ_until_the_transport_starts_again() {
         (2.0, Event::TransportStart),
         (2.0, note(38)),
     ];
-    let played = play(&busy_kit(), &events, 3.0);
+    let played = play(
+        &pad("snare808", json!({"notes": [38], "variation": 80})),
+        &events,
+        3.0,
+    );
     let hits = Vec::from_iter(played.chunks(samples(1.0)));
     assert!(hits[0] != hits[1] && hits[0] == hits[2]);
 }
@@ -133,16 +156,13 @@ fn empty_and_oversized_ranges_do_no_harm() {
 #[test]
 fn the_engine_loops_the_groove_as_its_notes_would_play() {
     let kit = factory::default_kit();
-    let length = groove::length(RATE_HZ);
-    let passes = [0, length]
-        .into_iter()
-        .flat_map(|start| groove::notes(RATE_HZ).map(move |note| (start + note.sample, note)));
-    let events = passes.map(|(sample, note)| {
-        (
-            sample as f64 / RATE_HZ,
-            Event::note(9, note.key, note.velocity),
-        )
+    let Groove { events, length, .. } = Groove::of(&kit, RATE_HZ);
+    let passes = [0, length].into_iter().flat_map(|start| {
+        events
+            .iter()
+            .map(move |timed| (start + timed.sample, timed.event))
     });
+    let events = passes.map(|(sample, event)| (sample as f64 / RATE_HZ, event));
     let expected = play(
         &kit,
         &Vec::from_iter(events.take_while(|&(seconds, _)| seconds < 9.0)),

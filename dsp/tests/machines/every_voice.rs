@@ -43,7 +43,7 @@ fn corners() -> impl Iterator<Item = Take> {
 #[test]
 fn every_knob_has_a_host_parameter_of_its_own() {
     for machine in models() {
-        let mut taken = HashSet::from([Role::Level, Role::Pan, Role::Variation]);
+        let mut taken = HashSet::new();
         for knob in machine.knobs() {
             assert!(taken.insert(knob.role.unwrap()), "{machine:?} {}", knob.id);
         }

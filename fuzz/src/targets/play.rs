@@ -2,7 +2,7 @@
 
 use batterhead_dsp::bare;
 use batterhead_dsp::engine::{Event, Settings};
-use batterhead_dsp::kit::{Kit, Note, Notes, Pad, Sound, Trigger};
+use batterhead_dsp::kit::{Kit, Note, Pad, Sound, Trigger};
 use batterhead_dsp::physical::{self, TimedHit};
 use batterhead_offline::render::{Player, Setup};
 use batterhead_offline::song::TimedEvent;
@@ -47,15 +47,13 @@ pub fn every_pad(mut kit: Kit, settings: Settings, rate_hz: f64) {
 
 /// A pad that answers no note is given one.
 fn outer_keys(pad: &mut Pad) -> [u8; 2] {
-    match &mut pad.notes {
-        Notes::Pitches(range) => [range.low, range.high],
-        Notes::Single(triggers) => {
-            if triggers.is_empty() {
-                triggers.push(Trigger::new(Note::Key(0)));
-            }
-            [0, triggers.len() - 1].map(|index| triggers[index].note.general_midi_key())
-        }
+    if let Some(range) = pad.keys {
+        return [range.low, range.high];
     }
+    if pad.notes.is_empty() {
+        pad.notes.push(Trigger::new(Note::Key(0)));
+    }
+    [0, pad.notes.len() - 1].map(|index| pad.notes[index].note.general_midi_key())
 }
 
 /// Plays the first block of a performance.

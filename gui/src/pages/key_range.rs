@@ -1,6 +1,6 @@
 //! The keys of a pad that plays pitches.
 
-use batterhead_dsp::kit::{KeyRange, Note, Notes};
+use batterhead_dsp::kit::{KeyRange, Note};
 use egui::{Rect, Ui};
 
 use crate::layout::{Cut, ROW};
@@ -49,6 +49,6 @@ pub fn show(ui: &mut Ui, mut rect: Rect, session: &mut Session, mut range: KeyRa
         }
     }
     if range != (KeyRange { low, high, root }) {
-        session.edit_pad(|pad| pad.notes = Notes::Pitches(range));
+        session.edit_pad(|pad| pad.keys = Some(range));
     }
 }

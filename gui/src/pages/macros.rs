@@ -1,7 +1,7 @@
 //! Which of the selected pad's knobs each macro turns, and how far.
 
-use batterhead_dsp::kit::{Macro, MacroTarget, Sound};
-use batterhead_dsp::knob::Knob;
+use batterhead_dsp::kit::{Macro, MacroTarget, Sound, Target};
+use batterhead_dsp::model::Model;
 use egui::{Align, Rect, Ui};
 
 use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
@@ -11,15 +11,15 @@ use crate::theme::{self, DIM, TEXT};
 use crate::widgets::{Button, Dial, Icon, card, list_row, menu, menu_row, paragraph, text};
 
 pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session) {
-    let Some(table) = session.pad().sound.as_ref().map(Sound::model) else {
+    let Some(model) = session.pad().sound.as_ref().map(Sound::model) else {
         return;
     };
     for (which, cell) in Macro::ALL.into_iter().zip(rect.grid(4, 2, GAP)) {
-        show_macro(ui, cell, session, which, table.knobs());
+        show_macro(ui, cell, session, which, model);
     }
 }
 
-fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, table: &[Knob]) {
+fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, model: Model) {
     let (kit, title) = (session.kit(), which.knob().label);
     let pad = &kit.pads[session.selected()];
     let is_its = |target: &MacroTarget| target.source == which;
@@ -55,8 +55,13 @@ fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, tabl
                     .iter()
                     .any(|target| is_its(target) && target.knob == knob)
             };
-            for (knob, entry) in table.iter().enumerate() {
-                if entry.role.is_some() && !is_taken(knob) && menu_row(ui, entry.label, "", false) {
+            for knob in Target::all(model) {
+                let detail = if matches!(knob, Target::Channel(_)) {
+                    "channel"
+                } else {
+                    ""
+                };
+                if !is_taken(knob) && menu_row(ui, label_of(knob, model), detail, false) {
                     let target = MacroTarget {
                         source: which,
                         knob,
@@ -75,7 +80,7 @@ fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, tabl
             .enumerate()
             .filter(|(_, target)| is_its(target))
         {
-            let (mut row, label) = (next_row(ui, ROW), table[target.knob].label);
+            let (mut row, label) = (next_row(ui, ROW), label_of(target.knob, model));
             let (name, remove) = (format!("{title} on {label}"), row.cut_right(ROW, 3.0));
             let depth = Dial::of(
                 &MacroTarget::DEPTH,
@@ -94,6 +99,10 @@ fn show_macro(ui: &mut Ui, rect: Rect, session: &mut Session, which: Macro, tabl
     });
 }
 
+fn label_of(knob: Target, model: Model) -> &'static str {
+    knob.knob(model).map_or("", |knob| knob.label)
+}
+
 /// What else the macro turns. A click on a pad selects it, for editing.
 fn list_other_pads(ui: &mut Ui, session: &mut Session, which: Macro) {
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -103,7 +112,7 @@ fn list_other_pads(ui: &mut Ui, session: &mut Session, which: Macro) {
             continue;
         };
         let targets = (pad.macro_targets.iter()).filter(|target| target.source == which);
-        let labels = Vec::from_iter(targets.map(|target| sound.model().knobs()[target.knob].label));
+        let labels = Vec::from_iter(targets.map(|target| label_of(target.knob, sound.model())));
         if !labels.is_empty() {
             let (row, knobs) = (next_row(ui, 22.0), labels.join(", ").to_uppercase());
             if list_row(ui, row, None, &pad.name, &knobs, false).clicked() {

@@ -1,21 +1,22 @@
-//! How the instance reads MIDI: the note map, the channel and the hi-hat pedal.
+//! How the instance reads MIDI: the note map, the channel, volume and pan, and the hi-hat pedal.
 
 use std::iter;
 
-use batterhead_dsp::engine::Settings;
+use batterhead_dsp::engine::{MixControllers, Settings};
 use batterhead_dsp::kit::NoteMap;
 use egui::{Rect, Ui};
 
 use crate::layout::{Cut, GAP};
 use crate::session::Session;
-use crate::theme::TEXT;
-use crate::widgets::{Dial, WholeNumbers, choice, segments};
+use crate::theme::{AMBER, TEXT};
+use crate::widgets::{Button, Dial, WholeNumbers, choice};
 
 pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session) {
     let now = session.remote().settings();
-    let [map, channel, pedal] = rect.columns(GAP);
-    let maps = [(NoteMap::Gm, "General MIDI"), (NoteMap::Roland, "Roland")];
-    if let Some(map) = segments(ui, map, now.map, &maps) {
+    let [map, channel, mix, pedal] = rect.columns(GAP);
+    if let Some(map) = choice(ui, map, "Note map", now.map, NoteMap::ALL, |map| {
+        map.name().to_owned()
+    }) {
         session.edit_settings(|settings| settings.map = map);
     }
     let channels = iter::once(None).chain((0..16).map(Some));
@@ -26,6 +27,17 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session) {
     };
     if let Some(channel) = choice(ui, channel, "MIDI channel", now.channel, channels, name_of) {
         session.edit_settings(|settings| settings.channel = channel);
+    }
+    let obeys = now.mix_controllers == MixControllers::Obey;
+    let button = Button::new("MIDI volume and pan")
+        .help("Lets CC7, CC10 and CC11 set the level and pan of their channel's notes.");
+    if button.switch(obeys, AMBER).clicked(ui, mix) {
+        let other = if obeys {
+            MixControllers::Ignore
+        } else {
+            MixControllers::Obey
+        };
+        session.edit_settings(|settings| settings.mix_controllers = other);
     }
     let dial = Dial {
         name: "Hi-hat closes at",

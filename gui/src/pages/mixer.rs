@@ -1,14 +1,13 @@
-//! A strip for each pad.
+//! A strip for each pad of the bank.
 
 use std::iter;
 
-use batterhead_dsp::kit::{Control, Kit, PAD_COUNT};
-use batterhead_dsp::knob::Role;
+use batterhead_dsp::kit::{Control, Kit, OUTPUT_COUNT, Pad, PadKnob};
 use egui::{Align, Rect, StrokeKind, Ui, vec2};
 
 use crate::activity::Activity;
 use crate::layout::Cut;
-use crate::panels::{is_silenced, parameter};
+use crate::panels::parameter;
 use crate::session::Session;
 use crate::theme::{self, AMBER, CONTROL_RADIUS, DIM, FAINT, RED, TEXT};
 use crate::widgets::{Button, Dial, card, choice, name_tag, text};
@@ -17,7 +16,7 @@ const SMALL_ROW: f32 = 22.0;
 
 pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, activity: &Activity) {
     let kit = session.kit();
-    for (pad, strip) in rect.grid(PAD_COUNT, 1, 3.0).enumerate() {
+    for (pad, strip) in session.bank().zip(rect.grid(session.bank().len(), 1, 3.0)) {
         card(ui, strip);
         let colour = theme::colour_of(&kit.pads[pad]);
         if ui.rect_contains_pointer(strip) && ui.input(|input| input.pointer.any_pressed()) {
@@ -54,7 +53,7 @@ fn show_strip(
 ) {
     let strip = &kit.pads[pad];
     let name_of = |what: &str| format!("Pad {} {what}", pad + 1);
-    let ink = if is_silenced(kit, pad) { FAINT } else { TEXT };
+    let ink = if kit.is_heard(pad) { TEXT } else { FAINT };
     name_tag(
         ui,
         rect.cut_top(30.0, 4.0).expand2(vec2(1.0, 0.0)),
@@ -76,7 +75,7 @@ fn show_strip(
         );
         field
     };
-    let numbers = || (1..=PAD_COUNT as u8).map(Some);
+    let numbers = || (1..=OUTPUT_COUNT as u8).map(Some);
     let show = |number: &Option<u8>| number.map_or("Off".to_owned(), |number| number.to_string());
     let groups = iter::once(None).chain(numbers());
     let field = setting("CHOKE");
@@ -90,7 +89,10 @@ fn show_strip(
     ) {
         session.edit(|kit| kit.pads[pad].choke_group = group);
     }
-    let (own, field) = (Some(pad as u8 + 1), setting("OUT"));
+    let (own, field) = (
+        Some(Pad::default().output_at(pad) as u8 + 1),
+        setting("OUT"),
+    );
     if let Some(output) = choice(
         ui,
         field,
@@ -118,13 +120,13 @@ fn show_strip(
         session.edit(|kit| kit.pads[pad].solo ^= true);
     }
 
-    let control = |role| Control::Pad { pad, role };
+    let control = |knob| Control::Channel { pad, knob };
     let pan = rect.cut_top(48.0, 10.0).expand2(vec2(2.0, 0.0));
-    parameter(session, control(Role::Pan), |dial| {
+    parameter(session, control(PadKnob::Pan), |dial| {
         Dial { label: "", ..dial }.rotary(ui, pan)
     });
     let fader = rect.expand2(vec2(2.0, 0.0));
-    parameter(session, control(Role::Level), |dial| {
+    parameter(session, control(PadKnob::Level), |dial| {
         dial.fader(ui, fader, level)
     });
 }

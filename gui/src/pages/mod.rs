@@ -1,6 +1,8 @@
 //! The pages that share the right of the window.
 
 mod browser;
+mod channel;
+mod effects;
 mod expert;
 mod expert_fields;
 mod head;
@@ -30,19 +32,23 @@ use crate::widgets::{card, tabs};
 #[derive(Clone, Copy, PartialEq)]
 enum Page {
     Sound,
+    Channel,
     Expert,
     Match,
     Mixer,
+    Effects,
     Notes,
     Macros,
     Browser,
 }
 
-const TABS: [(Page, &str); 7] = [
+const TABS: [(Page, &str); 9] = [
     (Page::Sound, "Sound"),
+    (Page::Channel, "Channel"),
     (Page::Expert, "Expert"),
     (Page::Match, "Match"),
     (Page::Mixer, "Mixer"),
+    (Page::Effects, "Effects"),
     (Page::Notes, "Notes"),
     (Page::Macros, "Macros"),
     (Page::Browser, "Browser"),
@@ -93,10 +99,12 @@ impl Pages {
         match self.page {
             Page::Match => matching::show(ui, rect, session, files),
             Page::Mixer => mixer::show(ui, rect, session, activity),
+            Page::Effects => effects::show(ui, rect, session, activity),
             Page::Browser => browser::show(ui, rect, session, files),
             Page::Notes => self.notes.show(ui, rect, session, activity.received_key),
             _ if session.pad().sound.is_none() => nothing_here(ui, rect, "This pad is empty."),
             Page::Sound => sound::show(ui, rect, session, preview, activity),
+            Page::Channel => channel::show(ui, rect, session, preview),
             Page::Expert => expert::show(ui, rect, session, preview),
             Page::Macros => macros::show(ui, rect, session),
         }
@@ -104,8 +112,8 @@ impl Pages {
 
     /// Has the preview catch up with this frame's edits, if it is in view.
     pub fn follow(&mut self, session: &Session, context: &Context) {
-        if matches!(self.page, Page::Sound | Page::Expert) {
-            let sound = session.kit().heard_sound(session.selected());
+        if matches!(self.page, Page::Sound | Page::Channel | Page::Expert) {
+            let sound = session.kit().heard_pad(session.selected());
             self.previewer.follow(sound, context);
         }
     }

@@ -1,13 +1,13 @@
 //! How one of a pad's notes differs from the pad's own sound.
 
-use batterhead_dsp::kit::{Notes, Pad, Sound, Trigger};
+use batterhead_dsp::kit::{PadKnob, Sound, Trigger};
 use egui::{Rect, Ui};
 
 use crate::layout::{Cut, GAP, ROW, next_row, scrolling};
 use crate::note_names::note_name;
 use crate::session::Session;
 use crate::theme::{self, AMBER, FAINT};
-use crate::widgets::{Button, Dial, heading, titled_card};
+use crate::widgets::{Button, Dial, heading, name_field, titled_card};
 
 const COLUMNS: usize = 3;
 
@@ -16,13 +16,24 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, place: usize, trigge
     let Some(model) = session.pad().sound.as_ref().map(Sound::model) else {
         return;
     };
-    let (mut edited, colour) = (*trigger, theme::colour_of(session.pad()));
+    let (mut edited, colour) = (trigger.clone(), theme::colour_of(session.pad()));
     let mut inside = titled_card(
         ui,
         rect,
         &format!("Overrides of {}", note_name(trigger.note)),
     );
 
+    let mut naming = inside.cut_top(ROW, GAP);
+    heading(ui, naming.cut_left(48.0, 0.0), "Name", FAINT);
+    if let Some(name) = name_field(
+        ui,
+        naming,
+        "Articulation name",
+        &trigger.name,
+        theme::bold(13.0),
+    ) {
+        edited.name = name;
+    }
     let [semitones, level, switches] = inside.cut_top(ROW, GAP).columns(4.0);
     for (knob, name, value, cell) in [
         (
@@ -31,7 +42,12 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, place: usize, trigge
             &mut edited.semitones,
             semitones,
         ),
-        (&Pad::LEVEL, "Note level", &mut edited.level_db, level),
+        (
+            PadKnob::Level.knob(),
+            "Note level",
+            &mut edited.level_db,
+            level,
+        ),
     ] {
         *value = Dial::of(knob, name, *value, colour)
             .bar(ui, cell)
@@ -41,7 +57,10 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, place: usize, trigge
     let button =
         Button::new("Pedal").help("An open hat, which the hi-hat pedal shortens and damps.");
     edited.pedal ^= button.switch(trigger.pedal, AMBER).clicked(ui, pedal);
-    let plain = Trigger::new(trigger.note);
+    let plain = Trigger {
+        name: trigger.name.clone(),
+        ..Trigger::new(trigger.note)
+    };
     let button = Button::new("Clear overrides").caption("Clear");
     if button.enabled(*trigger != plain).clicked(ui, clear) {
         edited = plain;
@@ -71,10 +90,6 @@ pub fn show(ui: &mut Ui, rect: Rect, session: &mut Session, place: usize, trigge
         }
     });
     if edited != *trigger {
-        session.edit_pad(|pad| {
-            if let Notes::Single(triggers) = &mut pad.notes {
-                triggers[place] = edited;
-            }
-        });
+        session.edit_pad(|pad| pad.notes[place] = edited);
     }
 }

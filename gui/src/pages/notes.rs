@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use batterhead_dsp::kit::{Articulation, KeyRange, Note, NoteMap, Notes, Retrigger, Trigger};
+use batterhead_dsp::kit::{Articulation, KeyRange, Note, NoteMap, Retrigger, Trigger};
 use egui::{Rect, Ui};
 
 use super::{key_range, keyboard, midi_settings, note_overrides};
@@ -69,12 +69,13 @@ impl NotesPage {
         if button.switch(is_learning, AMBER).clicked(ui, learn) {
             self.learning = (!is_learning).then_some(session.selected());
         }
-        match &pad.notes {
-            Notes::Pitches(range) => {
-                key_range::show(ui, side, session, *range);
+        match pad.keys {
+            Some(range) => {
+                key_range::show(ui, side, session, range);
                 nothing_here(ui, rect, "Each key plays this pad at its own pitch.");
             }
-            Notes::Single(triggers) => {
+            None => {
+                let triggers = &pad.notes;
                 let button = Button::new("Layer").switch(self.layering, AMBER);
                 let help =
                     "Leaves a new note on the other pads that have it, instead of moving it here.";
@@ -93,23 +94,11 @@ impl NotesPage {
 
     /// A key becomes one of the pad's notes, or the root of its range.
     fn take_key(&mut self, key: u8, map: NoteMap, session: &mut Session) {
-        match session.pad().notes {
-            Notes::Single(_) => self.add(
-                map.articulation(key)
-                    .map_or(Note::Key(key), Note::Articulation),
-                session,
-            ),
-            Notes::Pitches(KeyRange { low, high, .. }) => {
-                let (low, high) = (low.min(key), high.max(key));
-                session.edit_pad(|pad| {
-                    pad.notes = Notes::Pitches(KeyRange {
-                        low,
-                        high,
-                        root: key,
-                    })
-                });
-            }
-        }
+        let Some(KeyRange { low, high, .. }) = session.pad().keys else {
+            return self.add(map.meaning(key), session);
+        };
+        let (low, high, root) = (low.min(key), high.max(key), key);
+        session.edit_pad(|pad| pad.keys = Some(KeyRange { low, high, root }));
     }
 
     fn add(&mut self, note: Note, session: &mut Session) {
@@ -120,14 +109,10 @@ impl NotesPage {
         let selected = session.selected();
         session.edit(|kit| {
             for (index, pad) in kit.pads.iter_mut().enumerate() {
-                match &mut pad.notes {
-                    Notes::Single(triggers) if index == selected => {
-                        triggers.push(Trigger::new(note))
-                    }
-                    Notes::Single(triggers) if !self.layering => {
-                        triggers.retain(|old| old.note != note)
-                    }
-                    Notes::Single(_) | Notes::Pitches(_) => {}
+                if index == selected {
+                    pad.notes.push(Trigger::new(note));
+                } else if !self.layering && pad.keys.is_none() {
+                    pad.notes.retain(|old| old.note != note);
                 }
             }
         });
@@ -163,17 +148,17 @@ impl NotesPage {
             for (place, trigger) in triggers.iter().enumerate() {
                 let (mut row, name) = (next_row(ui, ROW), note_name(trigger.note));
                 let remove = row.cut_right(ROW, 3.0).shrink(2.0);
-                let detail = if *trigger == Trigger::new(trigger.note) {
-                    ""
-                } else {
+                let has_overrides = *trigger != Trigger::new(trigger.note);
+                let detail = if trigger.name.is_empty() && has_overrides {
                     "overrides"
+                } else {
+                    &trigger.name
                 };
                 if list_row(ui, row, None, &name, detail, place == chosen).clicked() {
                     self.chosen = Some(trigger.note);
                 }
                 if Button::sign(Icon::Cross, &format!("Remove {name}")).clicked(ui, remove) {
-                    let kept = triggers.iter().filter(|kept| *kept != trigger);
-                    session.edit_pad(|pad| pad.notes = Notes::Single(kept.copied().collect()));
+                    session.edit_pad(|pad| pad.notes.retain(|kept| kept != trigger));
                 }
             }
         });
@@ -185,27 +170,23 @@ fn mode(ui: &Ui, rect: Rect, session: &mut Session) {
         session.pad(),
         [(false, "Single notes"), (true, "Key range")],
     );
-    let (is_range, own) = (
-        matches!(pad.notes, Notes::Pitches(_)),
-        pad.own_trigger().note,
-    );
+    let (is_range, own) = (pad.keys.is_some(), pad.own_trigger().note);
     if segments(ui, rect, is_range, &modes) != Some(!is_range) {
         return;
     }
-    let root = if pad.notes == Notes::default() {
-        MIDDLE_C
-    } else {
-        own.general_midi_key()
-    };
-    let notes = match is_range {
-        true => Notes::Single(vec![Trigger::new(own)]),
-        false => Notes::Pitches(KeyRange {
-            low: root,
-            high: (root + 12).min(HIGHEST_KEY),
-            root,
-        }),
-    };
-    session.edit_pad(|pad| pad.notes = notes);
+    session.edit_pad(|pad| match pad.keys.take() {
+        Some(_) if pad.notes.is_empty() => pad.notes.push(Trigger::new(own)),
+        Some(_) => {}
+        None => {
+            let root = if pad.notes.is_empty() {
+                MIDDLE_C
+            } else {
+                own.general_midi_key()
+            };
+            let (low, high) = (root, (root + 12).min(HIGHEST_KEY));
+            pad.keys = Some(KeyRange { low, high, root });
+        }
+    });
 }
 
 /// What a second hit does, and the controller that moves the stick.

@@ -1,5 +1,6 @@
 //! The selected pad's pitch, waveform and spectrogram.
 
+use batterhead_dsp::kit::PadKnob;
 use egui::{Align, Image, Rect, Ui, vec2};
 
 use crate::layout::{Cut, GAP, ROW};
@@ -72,12 +73,12 @@ fn tune_menu(ui: &Ui, rect: Rect, session: &mut Session, nearest_key: u8) {
             if !menu_row(ui, &name, &format!("{hz:.1} Hz"), key == nearest_key) {
                 continue;
             }
-            match session.kit().tuned_sound(session.selected(), hz) {
-                Some(sound) => {
-                    session.edit_pad(|pad| pad.set_sound(sound));
+            match session.kit().pitch_for(session.selected(), hz) {
+                Some(semitones) => {
+                    session.edit_pad(|pad| pad.knobs[PadKnob::Pitch] = semitones);
                     session.audition();
                 }
-                None => session.fail(format!("This pad's tuning does not reach {name}.")),
+                None => session.fail(format!("This pad's Pitch does not reach {name}.")),
             }
         }
     });

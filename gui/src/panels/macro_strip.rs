@@ -13,7 +13,7 @@ use crate::widgets::{Dial, card, heading, meter};
 pub fn macros(ui: &mut Ui, mut rect: Rect, session: &mut Session, activity: &Activity) {
     let mut master = card(ui, rect.cut_right(148.0, GAP));
     meter(ui, master.cut_right(5.0, 4.0), activity.output_level, AMBER);
-    parameter(session, Control::Master, |dial| {
+    parameter(session, Control::MASTER, |dial| {
         dial.rotary_beside_text(ui, master)
     });
 

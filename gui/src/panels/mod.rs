@@ -7,7 +7,7 @@ mod pad_card;
 mod pad_grid;
 mod sizer;
 
-use batterhead_dsp::kit::{Control, Kit, Pad};
+use batterhead_dsp::kit::Control;
 use egui::{Align, Rect, Ui};
 pub use header::{brand, header, stepper};
 pub use macro_strip::macros;
@@ -30,20 +30,27 @@ pub fn parameter(
     let Some((knob, value)) = kit.knob(control).zip(kit.value(control)) else {
         return;
     };
-    let colour = match control {
-        Control::Pad { pad, .. } => theme::colour_of(&kit.pads[pad]),
-        Control::Master | Control::Macro(_) => theme::TEXT,
-    };
-    if let Some(wanted) = face(Dial::of(knob, &control.name(), value, colour)) {
+    let colour = (control.pad()).map_or(theme::TEXT, |pad| theme::colour_of(&kit.pads[pad]));
+    if let Some(wanted) = face(Dial::of(&knob, &control.name(), value, colour)) {
         session.turn(control, wanted);
     }
 }
 
-/// Whether a pad is muted, or another is soloed.
-pub fn is_silenced(kit: &Kit, pad: usize) -> bool {
-    let pad = &kit.pads[pad];
-    let is_soloed = |other: &Pad| other.solo && other.sound.is_some();
-    pad.mute || (!pad.solo && kit.pads.iter().any(is_soloed))
+/// Like [`parameter`], on a card whose title its label need not repeat.
+pub fn parameter_in(
+    title: &str,
+    session: &mut Session,
+    control: Control,
+    face: impl FnOnce(Dial<'_>) -> Option<f64>,
+) {
+    parameter(session, control, |dial| {
+        let label = match dial.label.strip_prefix(title).map(str::trim) {
+            Some("") => "Amount",
+            Some(rest) => rest.trim_end_matches("uency"),
+            None => dial.label,
+        };
+        face(Dial { label, ..dial })
+    });
 }
 
 /// Fills a page that has nothing to show with the reason.

@@ -1,18 +1,17 @@
 //! The selected pad: its name and model, how it is played, and what can be done to it as a whole.
 
-use batterhead_dsp::kit::{Control, Pad, Sound};
-use batterhead_dsp::knob::Role;
+use batterhead_dsp::kit::{Control, Pad, PadKnob, Sound};
 use batterhead_dsp::model::Model;
 use egui::{Align, Rect, Ui};
 
-use super::{parameter, stepper};
+use super::{parameter_in, stepper};
 use crate::dialog::Files;
 use crate::layout::{Cut, GAP, ROW};
 use crate::library::Shelf;
 use crate::pad_edits;
 use crate::session::Session;
 use crate::theme::{self, FAINT};
-use crate::widgets::{Button, Dial, card, menu, menu_row, name_field, text};
+use crate::widgets::{Button, card, menu, menu_row, name_field, text};
 
 pub struct PadCard {
     pub copied: Option<Pad>,
@@ -52,7 +51,7 @@ impl PadCard {
         }
         let pasting = button(
             "Paste",
-            "Puts the copied pad here. The notes and routing stay.",
+            "Puts the copied pad here. The notes, routing, pan and macros stay.",
         );
         if pasting.enabled(self.copied.is_some()).clicked(ui, paste)
             && let Some(copied) = &self.copied
@@ -115,25 +114,21 @@ fn model_menu(ui: &Ui, rect: Rect, session: &mut Session) {
 
 fn knobs(ui: &mut Ui, rect: Rect, session: &mut Session) {
     let pad = session.selected();
-    let [level, pan, variation, curve] = rect.middle(88.0).columns(4.0);
+    let knobs = [
+        PadKnob::Level,
+        PadKnob::Pan,
+        PadKnob::Variation,
+        PadKnob::VelocityCurve,
+    ];
     // The mixer has knobs for the same parameters, which need ids of their own.
     ui.push_id(pad, |ui| {
-        for (role, cell) in [
-            (Role::Level, level),
-            (Role::Pan, pan),
-            (Role::Variation, variation),
-        ] {
-            parameter(session, Control::Pad { pad, role }, |dial| {
-                dial.rotary(ui, cell)
-            });
-        }
-        let (percent, colour) = (
-            session.pad().velocity_curve_percent,
-            theme::colour_of(session.pad()),
-        );
-        let dial = Dial::of(&Pad::VELOCITY_CURVE, "Velocity curve", percent, colour);
-        if let Some(percent) = dial.rotary(ui, curve) {
-            session.edit_pad(|pad| pad.velocity_curve_percent = percent);
+        for (knob, cell) in knobs.into_iter().zip(rect.middle(88.0).columns::<4>(4.0)) {
+            parameter_in(
+                "Velocity",
+                session,
+                Control::Channel { pad, knob },
+                |dial| dial.rotary(ui, cell),
+            );
         }
     });
 }

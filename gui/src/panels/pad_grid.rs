@@ -1,24 +1,30 @@
-//! The sixteen pads.
+//! The sixteen pads of a bank, and the choice of bank.
 
-use batterhead_dsp::kit::{Notes, Pad};
+use batterhead_dsp::kit::{BANK_SIZE, PAD_COUNT, Pad};
 use egui::{Align, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::is_silenced;
 use crate::activity::{Activity, PadActivity};
 use crate::drops::Target;
 use crate::layout::Cut;
 use crate::session::{FIRM_VELOCITY, Session};
 use crate::theme::{self, CARD, CARD_RADIUS, DIM, FAINT, LINE, RAISED, TEXT};
-use crate::widgets::{meter, name_tag, text};
+use crate::widgets::{meter, name_tag, segments, text};
 
 /// The velocity at a pad's bottom edge. The top is 1.
 const SOFTEST: f32 = 0.1;
 
+const BANK_ROW: f32 = 22.0;
+
 /// Returns the pad under the pointer.
-pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) -> Option<Target> {
+pub fn pads(ui: &Ui, mut rect: Rect, session: &mut Session, activity: &Activity) -> Option<Target> {
     let mut target = None;
     let kit = session.kit();
-    for ((index, pad), cell) in kit.pads.iter().enumerate().zip(rect.grid(4, 4, 6.0)) {
+    banks(ui, rect.cut_bottom(BANK_ROW, 6.0), session);
+    for ((index, pad), cell) in session
+        .bank()
+        .map(|index| (index, &kit.pads[index]))
+        .zip(rect.grid(4, 4, 6.0))
+    {
         let name = format!("Pad {}", index + 1);
         let response = ui.interact(cell, ui.make_persistent_id(&name), Sense::click());
         // A drum sounds when it is struck, not when the stick comes away.
@@ -38,7 +44,7 @@ pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) -> 
             index,
             selected,
             noticed: response.hovered() || response.has_focus(),
-            silenced: is_silenced(&kit, index),
+            silenced: !kit.is_heard(index),
             activity: activity.pads[index],
         };
         ui.ctx().accesskit_node_builder(response.id, |node| {
@@ -54,6 +60,14 @@ pub fn pads(ui: &Ui, rect: Rect, session: &mut Session, activity: &Activity) -> 
         }
     }
     target
+}
+
+fn banks(ui: &Ui, rect: Rect, session: &mut Session) {
+    let names = [0, BANK_SIZE].map(|first| format!("Pads {}–{}", first + 1, first + BANK_SIZE));
+    let banks = [(0, &*names[0]), (PAD_COUNT - BANK_SIZE, &*names[1])];
+    if let Some(first) = segments(ui, rect, session.bank().start, &banks) {
+        session.select(first + session.selected() % BANK_SIZE);
+    }
 }
 
 struct Look {
@@ -91,11 +105,11 @@ impl Look {
             return;
         };
         text(ui, top, Align::Min, &number, small.clone(), DIM);
-        let state = match &pad.notes {
+        let state = match pad.keys {
             _ if pad.mute => "MUTE".to_owned(),
             _ if pad.solo => "SOLO".to_owned(),
-            Notes::Pitches(range) => format!("{}–{}", range.low, range.high),
-            Notes::Single(_) => String::new(),
+            Some(range) => format!("{}–{}", range.low, range.high),
+            None => String::new(),
         };
         text(ui, top, Align::Max, &state, small.clone(), DIM);
         meter(ui, inside.cut_bottom(3.0, 4.0), self.activity.level, colour);

@@ -1,18 +1,12 @@
 use batterhead_dsp::bare;
-use batterhead_dsp::kit::{Sound, Source};
+use batterhead_dsp::kit::Source;
 use batterhead_dsp::knob::Role;
-use batterhead_dsp::physical::Document;
 use batterhead_dsp::physical::document::ContactModel;
+use batterhead_dsp::physical::{Document, TimedHit};
 use batterhead_measure::pitch::{cents, pitch_hz};
 use egui::vec2;
 
 use crate::rig::{KICK, MESH, RATE_HZ, Rig, TOM, assert_near, control, kit};
-
-/// The strongest low partial of a soft hit, once its first 50 ms of bending are over.
-fn measured_hz(sound: &Sound) -> f64 {
-    let samples = bare::stroke(sound, RATE_HZ, 0.05, Some(12_000)).unwrap();
-    pitch_hz(&samples[2400..], RATE_HZ, 30.0..180.0)
-}
 
 fn base(rig: &Rig) -> Document {
     match rig.sound(TOM).source {
@@ -102,19 +96,30 @@ fn tune_to_note_brings_the_sound_and_the_readout_to_that_note() {
         rig.choose("Tune to note", note);
         rig.finish_work();
         assert!(rig.says(&format!("{hz:.1} Hz")) && rig.says(note), "{note}");
-        let heard = rig.heard().heard_sound(pad).unwrap();
-        assert_near(cents(measured_hz(&heard), hz), 0.0, 15.0);
+        let heard = rig.heard().heard_pad(pad).unwrap();
+        let hit = TimedHit {
+            sample: 0,
+            velocity: 0.3,
+        };
+        let played = bare::play(&heard, RATE_HZ, &[hit], None).unwrap().left;
+        let settled = &played[played.len() / 10..];
+        assert_near(
+            cents(pitch_hz(settled, RATE_HZ, 0.7 * hz..1.3 * hz), hz),
+            0.0,
+            15.0,
+        );
     }
 }
 
 #[test]
 fn a_note_out_of_reach_is_reported_and_changes_nothing() {
     let mut rig = Rig::new();
-    rig.drag("Pad 1 Tune", vec2(0.0, -200.0));
+    rig.click("Channel");
+    rig.type_value("Pad 1 Pitch", "24");
     rig.finish_work();
     let before = rig.heard();
-    rig.choose("Tune to note", "C3");
-    assert!(rig.says("does not reach C3"));
+    rig.choose("Tune to note", "C4");
+    assert!(rig.says("does not reach C4"));
     assert_eq!(rig.heard(), before);
 }
 

@@ -1,16 +1,18 @@
 use batterhead_dsp::kit::{
-    Articulation, Control, KeyRange, Macro, Note, NoteMap, Notes, Retrigger,
+    Articulation, Control, KeyRange, Kit, KitKnob, Macro, Note, NoteMap, PadKnob, Retrigger, Target,
 };
 use batterhead_dsp::knob::Role;
 use batterhead_gui::Host;
 use egui::vec2;
 
-use crate::rig::{HAT, KICK, MESH, Rig, TOM, assert_near, control};
+use crate::rig::{HAT, KICK, MESH, Rig, TOM, assert_near};
 
 #[test]
 fn the_macros_and_the_master_are_on_every_page() {
     let mut rig = Rig::at(TOM, "Sound");
-    let pages = ["Sound", "Expert", "Mixer", "Notes", "Macros", "Browser"];
+    let pages = [
+        "Sound", "Channel", "Expert", "Mixer", "Effects", "Notes", "Macros", "Browser",
+    ];
     for (which, page) in Macro::ALL.into_iter().zip(pages.into_iter().cycle()) {
         rig.click(page);
         rig.harness.check_accessibility();
@@ -18,7 +20,7 @@ fn the_macros_and_the_master_are_on_every_page() {
         assert_near(rig.value(Control::Macro(which)), 20.0, 1e-3);
     }
     rig.drag("Master", vec2(0.0, 22.0));
-    assert_near(rig.heard().master_db, -7.2, 1e-3);
+    assert_near(rig.heard().knobs[KitKnob::Master], -7.2, 1e-3);
 }
 
 #[test]
@@ -35,7 +37,10 @@ fn a_macro_is_assigned_given_a_depth_and_removed() {
     );
     assert_eq!(
         Some(target.knob),
-        rig.sound(TOM).model().knob_with(Role::Damp)
+        rig.sound(TOM)
+            .model()
+            .knob_with(Role::Damp)
+            .map(Target::Voice)
     );
     rig.click("Remove Damping on DAMP");
     assert_eq!(rig.pad(TOM).macro_targets, []);
@@ -50,8 +55,22 @@ fn the_mixer_sets_level_pan_mute_solo_output_and_choke_group() {
     rig.click("Pad 2 Solo");
     rig.choose("Pad 3 Output", "7");
     rig.choose("Pad 2 Choke group", "2");
-    assert_near(rig.value(control(HAT, Role::Level)), -3.0, 1e-4);
-    assert_near(rig.value(control(TOM, Role::Pan)), -50.0, 1e-3);
+    assert_near(
+        rig.value(Control::Channel {
+            pad: HAT,
+            knob: PadKnob::Level,
+        }),
+        -3.0,
+        1e-4,
+    );
+    assert_near(
+        rig.value(Control::Channel {
+            pad: TOM,
+            knob: PadKnob::Pan,
+        }),
+        -50.0,
+        1e-3,
+    );
     assert!(rig.pad(KICK).mute && rig.pad(HAT).solo);
     assert_eq!(
         (rig.pad(TOM).output, rig.pad(HAT).choke_group),
@@ -74,7 +93,7 @@ fn midi_learn_moves_the_next_note_to_the_pad_and_only_that_one() {
 #[test]
 fn under_the_roland_map_a_learned_rim_is_the_articulation() {
     let mut rig = Rig::at(TOM, "Notes");
-    rig.click("Roland");
+    rig.choose("Note map", "Roland");
     rig.choose("MIDI channel", "Channel 10");
     rig.type_value("Hi-hat closes at", "127");
     let settings = rig.host.remote().settings();
@@ -106,13 +125,16 @@ fn notes_are_layered_and_removed_with_the_mouse() {
 #[test]
 fn overrides_change_only_the_chosen_note() {
     let mut rig = Rig::at(HAT, "Notes");
-    let closed = rig.pad(HAT).trigger(Note::Key(42));
+    let closed = rig.pad(HAT).notes.remove(0);
     rig.click("46 · A#2");
     rig.type_value("Tone offset", "-0.25");
     rig.type_value("Note transposition", "3");
     rig.type_value("Note level", "-2");
     rig.click("Pedal");
-    let open = rig.pad(HAT).trigger(Note::Key(46)).unwrap();
+    rig.click("Articulation name");
+    rig.type_and_enter("Open");
+    let open = rig.pad(HAT).notes.remove(1);
+    assert_eq!(open.name, "Open");
     let tone = rig.sound(HAT).model().knob_with(Role::Tone).unwrap();
     assert_eq!(
         (
@@ -123,7 +145,7 @@ fn overrides_change_only_the_chosen_note() {
         ),
         (-0.25, 3.0, -2.0, true)
     );
-    assert_eq!(rig.pad(HAT).trigger(Note::Key(42)), closed);
+    assert_eq!(rig.pad(HAT).notes[0], closed);
 }
 
 #[test]
@@ -136,7 +158,22 @@ fn a_key_range_is_edited_and_never_turns_inside_out() {
         high: 72,
         root: 62,
     };
-    assert_eq!(rig.pad(MESH).notes, Notes::Pitches(expected));
+    assert_eq!(rig.pad(MESH).keys, Some(expected));
     rig.click("Single notes");
-    assert!(matches!(&rig.pad(MESH).notes, Notes::Single(notes) if notes[0].note == Note::Key(62)));
+    assert_eq!(rig.pad(MESH).own_trigger().note, Note::Key(62));
+}
+
+#[test]
+fn switching_a_key_range_on_and_off_keeps_the_pads_notes() {
+    let mut rig = Rig::at(HAT, "Notes");
+    let before = rig.pad(HAT);
+    rig.click("Key range");
+    let saved = rig.heard().to_json().unwrap();
+    assert_eq!(
+        Kit::from_json(saved.as_bytes()).unwrap().pads[HAT].notes,
+        before.notes
+    );
+    assert!(rig.pad(HAT).trigger(Note::Key(43)).is_some());
+    rig.click("Single notes");
+    assert_eq!(rig.pad(HAT), before);
 }

@@ -148,9 +148,10 @@ fn an_edit_keeps_a_turn_that_the_host_has_not_taken_up_yet() {
     let (mut rig, tune) = (Rig::at(KICK, "Sound"), control(KICK, Role::Tune));
     rig.host_is_running = false;
     rig.drag("Pad 1 Tune", vec2(0.0, -44.0));
-    rig.drag("Velocity curve", vec2(0.0, -22.0));
+    rig.click("Pad name");
+    rig.type_and_enter("Boom");
     assert_eq!(rig.host.position(tune), kit().position(tune));
     rig.host.take_up_moves();
     assert_near(rig.value(tune), 0.6, 1e-4);
-    assert_near(rig.pad(KICK).velocity_curve_percent, 20.0, 1e-3);
+    assert_eq!(rig.pad(KICK).name, "Boom");
 }

@@ -1,4 +1,4 @@
-use batterhead_dsp::kit::{Note, Notes, Pad, Sound};
+use batterhead_dsp::kit::{Note, Pad, Sound};
 use batterhead_dsp::model::Model;
 use batterhead_measure::level::peak;
 use egui::vec2;
@@ -79,15 +79,15 @@ fn a_pasted_pad_plays_on_the_notes_of_its_new_place() {
     rig.click("Paste");
     let expected = Pad {
         notes: kit().pads[KICK].notes.clone(),
+        macro_targets: rig.pad(KICK).macro_targets,
         ..kit().pads[TOM].clone()
     };
     assert_eq!(rig.pad(KICK), expected);
+    assert_eq!(expected.macro_targets.len(), 1, "the place's macro stays");
     rig.select(EMPTY);
     rig.click("Paste");
     assert_eq!(rig.sound(EMPTY), rig.sound(TOM));
-    assert!(
-        rig.pad(EMPTY).trigger(Note::Key(45)).is_none() && rig.pad(EMPTY).notes != Notes::default()
-    );
+    assert!(rig.pad(EMPTY).trigger(Note::Key(45)).is_none() && !rig.pad(EMPTY).notes.is_empty());
 }
 
 #[test]

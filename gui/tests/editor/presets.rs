@@ -1,6 +1,6 @@
 use std::fs;
 
-use batterhead_dsp::kit::{Kit, Note, Preset, Sound, factory};
+use batterhead_dsp::kit::{Kit, KitKnob, Note, PadKnob, Preset, Sound, factory};
 use batterhead_dsp::physical::Document;
 use batterhead_offline::files::load_preset;
 use egui::vec2;
@@ -29,7 +29,7 @@ fn after_a_load_the_editor_the_host_and_the_sound_agree() {
         assert_eq!(rig.shown("Model"), rig.sound(0).model().id());
         assert_eq!(
             rig.shown("Pad 1 Level"),
-            format!("{:.1} dB", loaded.pads[0].level_db)
+            format!("{:.1} dB", loaded.pads[0].knobs[PadKnob::Level])
         );
     }
     rig.host.load_state(kit());
@@ -69,7 +69,7 @@ fn a_factory_drum_goes_into_the_selected_pad_which_keeps_its_notes_and_level() {
     rig.click("Next drum");
     let pad = rig.pad(HAT);
     assert_eq!((&pad.name, &pad.sound), (&drums[1].name, &drums[1].sound));
-    assert!(pad.trigger(Note::Key(46)).is_some() && pad.level_db == -10.0);
+    assert!(pad.trigger(Note::Key(46)).is_some() && pad.knobs[PadKnob::Level] == -10.0);
 }
 
 #[test]
@@ -197,7 +197,8 @@ fn a_kit_that_the_host_loads_is_a_step_of_the_history_with_the_window_open_or_cl
 fn stepping_goes_on_from_the_same_file_when_others_appear_before_it() {
     let mut rig = Rig::new();
     let add = |rig: &Rig, file: &str, master_db| {
-        let text = Kit { master_db, ..kit() }.to_json().unwrap();
+        let knobs = kit().knobs.with(KitKnob::Master, master_db);
+        let text = Kit { knobs, ..kit() }.to_json().unwrap();
         write(rig, &format!("Kits/{file}.json"), &text);
     };
     add(&rig, "b", -2.0);
@@ -205,7 +206,7 @@ fn stepping_goes_on_from_the_same_file_when_others_appear_before_it() {
     add(&rig, "a", -1.0);
     add(&rig, "c", -3.0);
     rig.click("Next kit");
-    assert_eq!(rig.heard().master_db, -3.0);
+    assert_eq!(rig.heard().knobs[KitKnob::Master], -3.0);
 }
 
 #[test]

@@ -6,8 +6,8 @@ mod survey;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use batterhead_dsp::engine::Settings;
-use batterhead_dsp::kit::{Kit, PAD_COUNT};
+use batterhead_dsp::engine::{ECHO_STEM, Settings};
+use batterhead_dsp::kit::{Control, Kit, PAD_COUNT, PadKnob};
 pub use player::{Player, Setup, Stereo};
 pub use survey::Survey;
 
@@ -33,7 +33,7 @@ pub struct Export<'a> {
     pub block: usize,
     /// Where the mix goes.
     pub mix: &'a Path,
-    /// A folder for a file from each pad that plays. It is made if need be.
+    /// A folder for a file from each pad that plays, and from the echo. It is made if need be.
     pub stems: Option<&'a Path>,
 }
 
@@ -48,9 +48,9 @@ pub struct Outcome {
     pub stems: Vec<PathBuf>,
 }
 
-/// The file that one pad's output goes to.
+/// The file that one pad's output goes to, or the echo's.
 struct Stem {
-    pad: usize,
+    bus: usize,
     path: PathBuf,
 }
 
@@ -71,14 +71,19 @@ impl Export<'_> {
         };
         let new_folders = Vec::from_iter(folder.ancestors().take_while(|folder| !folder.exists()));
         fs::create_dir_all(folder).about(folder)?;
-        let stem = |pad: usize| Stem {
-            pad,
-            path: folder.join(files::pad_file_stem(pad, &self.kit.pads[pad].name) + ".wav"),
+        let stem = |bus: usize, name: &str| Stem {
+            bus,
+            path: folder.join(files::pad_file_stem(bus, name) + ".wav"),
         };
-        let stems = (0..PAD_COUNT)
-            .filter(|&pad| survey.pads[pad])
-            .map(stem)
-            .collect();
+        let played = (0..PAD_COUNT).filter(|&pad| survey.pads[pad]);
+        let mut stems = Vec::from_iter(
+            played
+                .clone()
+                .map(|pad| stem(pad, &self.kit.pads[pad].name)),
+        );
+        if played.into_iter().any(|pad| self.may_echo(pad)) {
+            stems.push(stem(ECHO_STEM, "Echo"));
+        }
         self.write_files(survey, stems, progress).inspect_err(|_| {
             // Only empty folders go, and the first error is the one worth telling.
             new_folders
@@ -100,10 +105,10 @@ impl Export<'_> {
         let mut writers = paths
             .map(|path| Writer::create(path, self.format, STEREO))
             .collect::<Result<Vec<_>, _>>()?;
-        let mut mix = self.player(self.kit.clone(), 1)?;
+        let mut mix = self.player(1)?;
         // The stems have an engine of their own, so that asking for them changes no bit of the mix.
         let mut apart = (!stems.is_empty())
-            .then(|| self.player(with_own_outputs(self.kit), PAD_COUNT))
+            .then(|| self.player(ECHO_STEM + 1).map(Player::into_stems))
             .transpose()?;
 
         let mut written = 0;
@@ -111,7 +116,7 @@ impl Export<'_> {
             let start = mix.position();
             let buses = apart.as_mut().map_or(&[][..], Player::next_block);
             let blocks =
-                iter::once(&mix.next_block()[0]).chain(stems.iter().map(|stem| &buses[stem.pad]));
+                iter::once(&mix.next_block()[0]).chain(stems.iter().map(|stem| &buses[stem.bus]));
             // Silence is held back until sound follows it, so the files end where the tail does.
             let frames = blocks
                 .clone()
@@ -152,7 +157,7 @@ impl Export<'_> {
         })
     }
 
-    fn player(&self, kit: Kit, buses: usize) -> Result<Player<'_>, Error> {
+    fn player(&self, buses: usize) -> Result<Player<'_>, Error> {
         let sample_rate_hz = self.sample_rate_hz();
         let setup = Setup {
             settings: self.settings,
@@ -160,16 +165,20 @@ impl Export<'_> {
             block: self.block,
             buses,
         };
-        Player::new(kit, setup, self.song.events(sample_rate_hz)).about(self.mix)
+        Player::new(self.kit.clone(), setup, self.song.events(sample_rate_hz)).about(self.mix)
+    }
+
+    fn may_echo(&self, pad: usize) -> bool {
+        let knob = PadKnob::Echo;
+        let mut sweeps = self.kit.pattern.iter().flat_map(|pattern| &pattern.sweeps);
+        let moves_it = |control| {
+            control == Control::Channel { pad, knob } || matches!(control, Control::Macro(_))
+        };
+        self.kit.resolve_channel(pad, knob, self.kit) > 0.0
+            || sweeps.any(|sweep| sweep.target().is_ok_and(moves_it))
     }
 
     fn sample_rate_hz(&self) -> f64 {
         f64::from(self.format.sample_rate_hz)
     }
-}
-
-fn with_own_outputs(kit: &Kit) -> Kit {
-    let mut kit = kit.clone();
-    kit.pads.iter_mut().for_each(|pad| pad.output = None);
-    kit
 }

@@ -2,9 +2,9 @@
 
 use std::iter::Peekable;
 
-use batterhead_dsp::engine::{Bus, Engine, Remote, Settings};
+use batterhead_dsp::engine::{Bus, Engine, Remote, Routing, Settings};
 use batterhead_dsp::json;
-use batterhead_dsp::kit::Kit;
+use batterhead_dsp::kit::{AllPositions, Kit};
 
 use crate::song::TimedEvent;
 
@@ -28,7 +28,7 @@ impl Stereo {
 
 /// Plays timed events through an engine, with the kit's own control positions.
 pub struct Player<'a> {
-    kit: Kit,
+    positions: AllPositions,
     remote: Remote,
     engine: Engine,
     events: Peekable<Box<dyn Iterator<Item = TimedEvent> + 'a>>,
@@ -45,7 +45,7 @@ pub struct Setup {
     pub sample_rate_hz: f64,
     /// Frames a block, at least 1.
     pub block: usize,
-    /// Stereo outputs: 1 for the mix, or 16.
+    /// Stereo outputs: 1 for the mix, or more.
     pub buses: usize,
 }
 
@@ -56,12 +56,13 @@ impl<'a> Player<'a> {
         setup: Setup,
         events: Box<dyn Iterator<Item = TimedEvent> + 'a>,
     ) -> Result<Self, json::Error> {
-        let remote = Remote::new(kit.clone())?;
+        let positions = AllPositions::of(&kit);
+        let remote = Remote::new(kit)?;
         remote.set_settings(setup.settings);
         let silence = vec![0.0; setup.block.max(1)];
         Ok(Self {
             engine: remote.engine(setup.sample_rate_hz)?,
-            kit,
+            positions,
             remote,
             events: events.peekable(),
             buses: vec![
@@ -73,6 +74,12 @@ impl<'a> Player<'a> {
             ],
             position: 0,
         })
+    }
+
+    /// Gives each pad a bus of its own, and the echo the one after them.
+    pub fn into_stems(mut self) -> Self {
+        self.engine.set_routing(Routing::Stems);
+        self
     }
 
     /// Renders the next block of every output.
@@ -87,11 +94,13 @@ impl<'a> Player<'a> {
         let mut rendered = 0;
         while let Some(timed) = self.events.next_if(|timed| timed.sample < end) {
             let offset = (timed.sample.saturating_sub(start) as usize).max(rendered);
-            self.engine.render(&self.kit, &mut buses, rendered..offset);
+            self.engine
+                .render(&self.positions, &mut buses, rendered..offset);
             self.engine.handle(timed.event);
             rendered = offset;
         }
-        self.engine.render(&self.kit, &mut buses, rendered..block);
+        self.engine
+            .render(&self.positions, &mut buses, rendered..block);
         self.position = end;
         &self.buses
     }

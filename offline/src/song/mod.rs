@@ -5,7 +5,9 @@ mod smf;
 use std::path::Path;
 
 use batterhead_dsp::engine::Event;
-use batterhead_dsp::groove;
+use batterhead_dsp::groove::Groove;
+pub use batterhead_dsp::groove::TimedEvent;
+use batterhead_dsp::kit::Kit;
 
 pub use crate::error::MidiError;
 use crate::error::{About, Error};
@@ -17,25 +19,27 @@ const MOST_FILE_BYTES: usize = 32 << 20;
 /// General MIDI's drum channel, 10, counted from 0.
 pub const DRUM_CHANNEL: u8 = 9;
 
-/// An event, and the sample on which it falls.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct TimedEvent {
-    pub sample: u64,
-    pub event: Event,
-}
-
 /// A piece that is known to be readable from end to end.
 #[derive(Clone, Debug)]
 pub struct Song {
     /// The bytes of a MIDI file, or `None` for the groove.
     file: Option<Vec<u8>>,
+    /// Whose pattern the groove is.
+    kit: Box<Kit>,
 }
 
 impl Song {
     /// One pass of the built-in groove.
     pub fn groove() -> Self {
-        Self { file: None }
+        Self::pattern_of(&Kit::default())
+    }
+
+    /// One pass of a checked kit's own pattern, or of the groove if it has none.
+    pub fn pattern_of(kit: &Kit) -> Self {
+        Self {
+            file: None,
+            kit: Box::new(kit.clone()),
+        }
     }
 
     /// Reads and checks a MIDI file of format 0, 1 or 2.
@@ -46,7 +50,10 @@ impl Song {
     /// Like [`Self::load`], for a file's bytes.
     pub fn from_midi(bytes: Vec<u8>) -> Result<Self, MidiError> {
         smf::check(&bytes)?;
-        Ok(Self { file: Some(bytes) })
+        Ok(Self {
+            file: Some(bytes),
+            ..Self::groove()
+        })
     }
 
     /// Every event that means something to a drum, in order, each at its nearest sample.
@@ -56,10 +63,7 @@ impl Song {
                 sample: (seconds * sample_rate_hz).round() as u64,
                 event,
             })),
-            None => Box::new(groove::notes(sample_rate_hz).map(|note| TimedEvent {
-                sample: note.sample,
-                event: Event::note(DRUM_CHANNEL, note.key, note.velocity),
-            })),
+            None => Box::new(Groove::of(&self.kit, sample_rate_hz).one_pass()),
         }
     }
 

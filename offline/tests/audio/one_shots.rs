@@ -2,9 +2,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use batterhead_dsp::bare;
-use batterhead_dsp::kit::{Kit, Pad, Sound};
+use batterhead_dsp::engine::{Event, Settings};
+use batterhead_dsp::kit::{Kit, KitKnob, Pad, PadKnob, Sound, Values};
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_offline::one_shots::OneShots;
+use batterhead_offline::render::{Player, Setup};
+use batterhead_offline::song::TimedEvent;
 use batterhead_offline::wav::{Depth, Format};
 
 const FORMAT: Format = Format {
@@ -38,25 +41,46 @@ fn a_one_shot_is_the_whole_hit_at_its_pads_level_whatever_the_mixer_says() {
     let sound = Sound::new("clave808".parse().unwrap());
     let bare = bare::stroke(&sound, 48_000.0, 1.0, None).unwrap();
     let mut kit = kit_of([Pad {
-        level_db: -20.0,
-        pan_percent: 100.0,
+        knobs: Values::default()
+            .with(PadKnob::Level, -20.0)
+            .with(PadKnob::Pan, 100.0),
         mute: true,
         ..Pad::new(sound)
     }]);
-    kit.master_db = -60.0;
+    kit.knobs[KitKnob::Master] = -60.0;
     let shots = export(&kit, 1, tempfile::tempdir().unwrap().path());
     let expected = Vec::from_iter(bare.iter().map(|sample| 0.1 * sample));
     assert_eq!(shots[0].len(), expected.len());
+    assert!(residual_db(&expected, &shots[0]) < -80.0);
+}
+
+#[test]
+fn a_one_shot_is_what_the_engine_plays_through_the_channel_and_the_macros() {
+    let json = br#"{"format": "batterhead-kit", "version": 2, "macros": {"tune": 40}, "pads": [
+        {"model": "kick606", "notes": [36], "level": -12, "velocityCurve": 30, "cutoff": 400, "distortion": 60,
+         "shapeAttack": 50, "macros": {"tune": {"channel.pitch": 20, "decay": 30}}}]}"#;
+    let kit = Kit::from_json(json).unwrap();
+    let shot = export(&kit, 2, tempfile::tempdir().unwrap().path()).remove(0);
+    let setup = Setup {
+        settings: Settings::default(),
+        sample_rate_hz: 48_000.0,
+        block: shot.len(),
+        buses: 1,
+    };
+    let hit = TimedEvent {
+        sample: 0,
+        event: Event::note(9, 36, 64),
+    };
+    let mut player = Player::new(kit, setup, Box::new([hit].into_iter())).unwrap();
     // A pad seeds the noise of the stick's tick in its own way.
-    let after_tick = 960..;
-    assert!(residual_db(&expected[after_tick.clone()], &shots[0][after_tick]) < -80.0);
+    assert!(residual_db(&player.next_block()[0].left[4_800..], &shot[4_800..]) < -40.0);
 }
 
 #[test]
 fn a_pad_that_would_clip_is_turned_down_and_keeps_its_dynamics() {
     let [loud, quiet] = [12.0, -12.0].map(|level_db| {
         let kit = kit_of([Pad {
-            level_db,
+            knobs: Values::default().with(PadKnob::Level, level_db),
             ..cowbell()
         }]);
         let shots = export(&kit, 2, tempfile::tempdir().unwrap().path());

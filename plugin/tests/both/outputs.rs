@@ -1,6 +1,6 @@
 //! The stereo plugin and the one with an output per pad.
 
-use batterhead_dsp::kit::{Kit, factory};
+use batterhead_dsp::kit::{Kit, KitKnob, factory};
 use batterhead_host::{Event, Gap, Stereo, Variant};
 use batterhead_measure::level::{peak, residual_db};
 
@@ -31,7 +31,7 @@ fn separate_outputs_sum_to_the_stereo_mix() {
     for known in factory::KITS {
         let mut kit = known.kit();
         // Each output has a ceiling of its own, and so many notes at once may reach the mix's.
-        kit.master_db -= 12.0;
+        kit.knobs[KitKnob::Master] -= 12.0;
         let (mix, apart) = (
             buses(Variant::Stereo, &kit, &events),
             buses(Variant::Multi, &kit, &events),

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use batterhead_dsp::engine::Settings;
-use batterhead_dsp::kit::{Control, Kit, Note, Notes, Pad, Sound, Trigger, factory};
+use batterhead_dsp::kit::{Control, Kit, Note, Pad, PadKnob, Sound, Trigger, Values, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_host::{Action, Event, State, Variant, score};
@@ -46,11 +46,15 @@ pub fn instance_with(state: &State) -> Instance {
 pub fn kit_of(model: Model) -> Kit {
     let mut kit = Kit::default();
     kit.pads[0] = Pad {
-        notes: Notes::Single(vec![Trigger::new(Note::Key(KEY))]),
-        level_db: -18.0,
+        notes: vec![Trigger::new(Note::Key(KEY))],
+        knobs: Values::default().with(PadKnob::Level, -18.0),
         ..Pad::new(Sound::new(model))
     };
     kit
+}
+
+pub fn first_channel(knob: PadKnob) -> Control {
+    Control::Channel { pad: 0, knob }
 }
 
 pub fn first_pad(role: Role) -> Control {
@@ -59,11 +63,7 @@ pub fn first_pad(role: Role) -> Control {
 
 /// The factory kits that are drum kits, and not pitched instruments, with their names.
 pub fn drum_kits() -> impl Iterator<Item = (&'static str, Instance)> {
-    let is_pitched = |kit: &Kit| {
-        kit.pads
-            .iter()
-            .any(|pad| matches!(pad.notes, Notes::Pitches(_)))
-    };
+    let is_pitched = |kit: &Kit| kit.pads.iter().any(|pad| pad.keys.is_some());
     let kits = factory::KITS.iter().map(|known| (known.name, known.kit()));
     kits.filter(move |(_, kit)| !is_pitched(kit))
         .map(|(name, kit)| (name, instance_with(&state_of(&kit))))

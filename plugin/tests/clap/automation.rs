@@ -1,6 +1,6 @@
 //! Parameters that move while the plugin plays.
 
-use batterhead_dsp::kit::{Control, Macro};
+use batterhead_dsp::kit::{Control, Macro, PadKnob};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_host::{Action, Event};
@@ -42,11 +42,10 @@ fn sweeping_any_knob_leaves_a_ringing_tail_alone() {
     for model in Model::all() {
         let mut plugin = instance_with(&state_of(&kit_of(model)));
         let untouched = sound(&mut plugin, &[hit(KEY, 0.0)], 0.1);
-        let latching = Role::ALL
-            .into_iter()
-            .filter(|role| !matches!(role, Role::Level | Role::Pan));
-        let controls = latching
-            .map(first_pad)
+        let latching =
+            [PadKnob::Variation, PadKnob::VelocityCurve, PadKnob::Pitch].map(first_channel);
+        let controls = (Role::ALL.map(first_pad).into_iter())
+            .chain(latching)
             .chain(Macro::ALL.map(Control::Macro));
         let parameters = plugin.parameters();
         let ids = Vec::from_iter(controls.map(|control| parameters[control.index()].id));
@@ -70,9 +69,9 @@ fn level_pan_and_master_glide_over_a_tail() {
     let state = state_of(&kit_of("kick808".parse().unwrap()));
     let untouched = sound(&mut instance_with(&state), &[hit(KEY, 0.0)], 0.2);
     let silencers = [
-        (first_pad(Role::Level), 0.0),
-        (first_pad(Role::Pan), 1.0),
-        (Control::Master, 0.0),
+        (first_channel(PadKnob::Level), 0.0),
+        (first_channel(PadKnob::Pan), 1.0),
+        (Control::MASTER, 0.0),
     ];
     for (control, value) in silencers {
         let mut plugin = instance_with(&state);

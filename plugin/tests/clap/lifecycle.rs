@@ -127,7 +127,7 @@ proptest! {
     #[test]
     fn late_unordered_and_out_of_range_events_do_no_harm(blocks in vec(any_block(), 40)) {
         let mut plugin = instance();
-        let parameter = plugin.id_of(Control::Master);
+        let parameter = plugin.id_of(Control::MASTER);
         let unmoved = Action::Set { parameter, value: plugin.value(parameter).unwrap() };
         let mut player = plugin.activate(RATE_HZ, BLOCK_FRAMES).unwrap();
         let snare = |player: &mut Player| player.render(&[hit(SNARE, 0.0)], 1000).unwrap();

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use batterhead_dsp::kit::{Control, Kit, Macro, PAD_COUNT};
-use batterhead_dsp::knob::Role;
+use batterhead_dsp::kit::{BANK_SIZE, Control, Kit, Macro, PadKnob};
+use batterhead_dsp::knob::{Curve, Role};
 use batterhead_dsp::model::Model;
 use batterhead_host::{Call, Variant};
 
@@ -59,18 +59,20 @@ fn text_survives_a_round_trip_on_every_model() {
     let mut plugin = instance();
     for model in Model::all() {
         plugin.load(&state_of(&kit_of(model))).unwrap();
-        let before_second_pad = Control::Pad {
-            pad: 1,
-            role: Role::Level,
-        }
-        .index();
-        for parameter in &plugin.parameters()[..before_second_pad] {
+        let (parameters, kit) = (plugin.parameters(), kit_of(model));
+        for control in Control::all().filter(|control| control.pad().is_none_or(|pad| pad == 0)) {
+            let parameter = &parameters[control.index()];
+            // A switch shows the same text over the whole of each step.
+            let resolution = match kit.knob(control).map(|knob| knob.curve) {
+                Some(Curve::Steps(names)) => 0.501 / (names.len() - 1) as f64,
+                _ => SHOWN_RESOLUTION,
+            };
             for value in (0..=37).map(|step| f64::from(step) / 37.0) {
                 let text = plugin.value_to_text(parameter.id, value).unwrap();
                 let what = format!("{text} on {} of {}", parameter.name, model.id());
                 let read = plugin.text_to_value(parameter.id, &text).expect(&what);
                 assert!(
-                    (read - value).abs() < SHOWN_RESOLUTION,
+                    (read - value).abs() < resolution,
                     "{what} reads as {read}, not {value}"
                 );
                 assert_eq!(
@@ -86,18 +88,22 @@ fn text_survives_a_round_trip_on_every_model() {
 #[test]
 fn values_are_typed_and_shown_in_the_present_models_units() {
     let mut plugin = instance_with(&state_of(&kit_of(Model::Physical)));
-    let mut retyped = |role, typed: &str| {
-        let id = plugin.id_of(first_pad(role));
+    let level = first_channel(PadKnob::Level);
+    let mut retyped = |control, typed: &str| {
+        let id = plugin.id_of(control);
         let value = plugin.text_to_value(id, typed)?;
         plugin.value_to_text(id, value)
     };
-    assert_eq!(retyped(Role::Tune, "1.2k").unwrap(), "1200 N/m");
-    assert_eq!(retyped(Role::Level, " -6 dB ").unwrap(), "-6.0 dB");
-    assert_eq!(retyped(Role::Level, "99").unwrap(), "12.0 dB");
-    assert_eq!(retyped(Role::Spare2, "0.25").unwrap(), "0.250 (unused)");
+    assert_eq!(retyped(first_pad(Role::Tune), "1.2k").unwrap(), "1200 N/m");
+    assert_eq!(retyped(level, " -6 dB ").unwrap(), "-6.0 dB");
+    assert_eq!(retyped(level, "99").unwrap(), "12.0 dB");
+    assert_eq!(
+        retyped(first_pad(Role::Spare2), "0.25").unwrap(),
+        "0.250 (unused)"
+    );
     for nonsense in ["", "loud", "NaN", "inf", "3 Hz"] {
         assert_eq!(
-            [Role::Level, Role::Spare2].map(|role| retyped(role, nonsense)),
+            [level, first_pad(Role::Spare2)].map(|control| retyped(control, nonsense)),
             [None, None]
         );
     }
@@ -134,16 +140,15 @@ fn remote_pages_hold_the_macros_and_each_pads_main_knobs() {
         (pages[0].name.as_str(), pages[0].parameters),
         ("Macros", macros)
     );
-    for pad in 0..PAD_COUNT {
+    for pad in 0..BANK_SIZE {
         let page = pages
             .iter()
             .find(|page| page.name == format!("Pad {}", pad + 1))
             .unwrap();
-        for role in [Role::Tune, Role::Decay, Role::Tone, Role::Pan, Role::Level] {
-            assert!(
-                page.parameters
-                    .contains(&Some(plugin.id_of(Control::Pad { pad, role })))
-            );
+        let voice = [Role::Tune, Role::Decay, Role::Tone].map(|role| Control::Pad { pad, role });
+        let faders = [PadKnob::Pan, PadKnob::Level].map(|knob| Control::Channel { pad, knob });
+        for control in voice.into_iter().chain(faders) {
+            assert!(page.parameters.contains(&Some(plugin.id_of(control))));
         }
     }
 }

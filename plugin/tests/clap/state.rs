@@ -1,6 +1,6 @@
 //! Saving a project and opening it again.
 
-use batterhead_dsp::kit::{Control, Kit, Positions, Sound, factory};
+use batterhead_dsp::kit::{Control, Kit, PadKnob, Positions, Sound, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 use batterhead_dsp::physical::Document;
@@ -19,7 +19,7 @@ fn edited() -> Instance {
     let mut plugin = instance_with(&State::fixture());
     set(
         &mut plugin,
-        &[(first_pad(Role::Decay), 0.8123), (Control::Master, 0.7)],
+        &[(first_pad(Role::Decay), 0.8123), (Control::MASTER, 0.7)],
     );
     plugin
 }
@@ -36,7 +36,7 @@ fn with_instrument(mut state: State, text: String) -> State {
 #[test]
 fn the_first_releases_state_loads() {
     let mut plugin = instance_with(&State::fixture());
-    assert_eq!(shown(&mut plugin, Control::Master), "-6.0 dB");
+    assert_eq!(shown(&mut plugin, Control::MASTER), "-6.0 dB");
     assert_eq!(
         shown(
             &mut plugin,
@@ -188,8 +188,8 @@ fn saved_values_are_clamped_and_missing_ones_come_from_the_kit() {
     plugin.load(&state).unwrap();
     let mut expected =
         Vec::from_iter(Control::all().map(|control| f64::from(kit.position(control))));
-    expected[Control::Master.index()] = 1.0;
-    expected[first_pad(Role::Level).index()] = 0.0;
+    expected[Control::MASTER.index()] = 1.0;
+    expected[first_channel(PadKnob::Level).index()] = 0.0;
     assert_eq!(values(&mut plugin), expected);
     assert_eq!(plugin.save().unwrap().0["params"]["master"]["f32"], 1.0);
 }

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use batterhead_dsp::kit::Control;
-use batterhead_dsp::knob::Role;
+use batterhead_dsp::kit::{Control, PadKnob};
 use batterhead_host::{Action, State, Variant};
 use hound::WavReader;
 
@@ -32,9 +31,9 @@ const SUPERCLOCKS_PER_SECOND: f64 = 282_240_000.0;
 const MARGIN_FRAMES: usize = 12_000;
 
 /// The knob that is turned in Ardour, and to where.
-const KNOB: Control = Control::Pad {
+const KNOB: Control = Control::Channel {
     pad: 1,
-    role: Role::Pan,
+    knob: PadKnob::Pan,
 };
 const KNOB_POSITION: f64 = 0.125;
 

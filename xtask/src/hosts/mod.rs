@@ -9,7 +9,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use batterhead_dsp::groove;
+use batterhead_dsp::groove::Groove;
+use batterhead_dsp::kit::Kit;
 use batterhead_host::{Action, Event, Instance, Library, Stereo, Variant, score, vst3};
 use batterhead_measure::level::residual_db;
 use batterhead_offline::song::Song;
@@ -122,7 +123,7 @@ struct Piece {
 
 impl Piece {
     fn new() -> Self {
-        let frames = groove::length(RATE_HZ) as usize;
+        let frames = Groove::of(&Kit::default(), RATE_HZ).length as usize;
         let mut events = score(&Song::groove(), RATE_HZ);
         events.push(Action::controller(4, 45).at(frames / 4));
         events.push(Action::controller(18, 100).at(frames / 16 * 15));

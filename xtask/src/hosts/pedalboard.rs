@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
-use batterhead_dsp::kit::Control;
+use batterhead_dsp::kit::{Control, PadKnob};
 use batterhead_dsp::knob::Role;
 use batterhead_host::{Action, State, Variant};
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::tools;
 
 /// What is moved halfway through the piece, and to where.
 const MOVES: [(Control, f64); 3] = [
-    (Control::Master, 0.75),
+    (Control::MASTER, 0.75),
     (
         Control::Pad {
             pad: 0,
@@ -23,9 +23,9 @@ const MOVES: [(Control, f64); 3] = [
         0.875,
     ),
     (
-        Control::Pad {
+        Control::Channel {
             pad: 3,
-            role: Role::Pan,
+            knob: PadKnob::Pan,
         },
         1.0,
     ),

@@ -2,165 +2,49 @@
 
 use serde_json::Value;
 
-use super::{ByKnob, PadFile, TriggerFile};
+use super::shape::{PadFile, TriggerFile};
 use crate::json;
-use crate::kit::{Macro, MacroTarget, Notes, Pad, Sound, Trigger};
+use crate::kit::fields::{Fields, read_beside, read_knob, text_of};
+use crate::kit::macros::{Macro, MacroTarget, Target};
+use crate::kit::pad::{Pad, Trigger};
+use crate::kit::pad_knobs::PadKnob;
+use crate::kit::sound::{Sound, Source};
+use crate::kit::table::Values;
 use crate::knob::{Knob, KnobValues};
 use crate::model::{Model, UnknownName};
 use crate::physical::Document;
 
-/// Reads a number, or text as it would be typed into the knob. Nothing reads as the default.
-pub fn read_knob(knob: &Knob, value: Option<&Value>, path: &str) -> Result<f64, json::Error> {
-    let Some(value) = value else {
-        return Ok(knob.default);
+/// Reads a pad from a file of the given version.
+pub fn read_pad(entry: &Value, version: i64) -> Result<Pad, json::Error> {
+    let mut knobs = Values::default();
+    // Version 1 knew no pitch bend, so a song that holds some must play as it did.
+    if version == 1 && json::get(entry, "keys").is_some() {
+        knobs[PadKnob::Bend] = 0.0;
+    }
+    let file: PadFile = read_beside(entry, &mut knobs)?;
+    let sound = read_sound(&file)?;
+    let model = sound.as_ref().map(Sound::model);
+    let note = |(index, entry)| {
+        read_trigger(entry, model).map_err(|error| error.within(format!("notes[{index}]")))
     };
-    let typed = || {
-        knob.parse(&text_of(value))
-            .map_err(|error| json::Error::field(path, error))
-    };
-    value.as_f64().map_or_else(typed, Ok)
-}
-
-fn text_of(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    Ok(Pad {
+        notes: (file.notes.iter().enumerate().map(note)).collect::<Result<_, _>>()?,
+        macro_targets: model.map_or(Ok(Vec::new()), |it| read_targets(&file.macros, it))?,
+        name: (file.name).unwrap_or_else(|| model.map_or("", Model::id).to_owned()),
+        sound,
+        knobs,
+        keys: file.keys,
+        output: file.output,
+        choke_group: file.choke_group,
+        retrigger: file.retrigger,
+        mute: file.mute,
+        solo: file.solo,
+        position_cc: file.position_cc,
+    })
 }
 
 fn unknown(path: &str) -> impl Fn(UnknownName) -> json::Error {
     move |error| json::Error::field(path, error)
-}
-
-/// Reads each entry as its knob's place in the table and a value. `scale` picks the knob whose unit
-/// that value is in.
-fn read_by_knob(
-    model: Model,
-    entries: &ByKnob,
-    path: &str,
-    scale: impl Fn(&Knob) -> Knob,
-) -> Result<Vec<(usize, f64)>, json::Error> {
-    entries
-        .iter()
-        .map(|(id, value)| {
-            let index = model.knob_named(id).map_err(unknown(path))?;
-            Ok((
-                index,
-                read_knob(
-                    &scale(&model.knobs()[index]),
-                    Some(value),
-                    &format!("{path}.{id}"),
-                )?,
-            ))
-        })
-        .collect()
-}
-
-fn read_over(
-    mut values: KnobValues,
-    model: Model,
-    entries: &ByKnob,
-    path: &str,
-    scale: impl Fn(&Knob) -> Knob,
-) -> Result<KnobValues, json::Error> {
-    for (index, value) in read_by_knob(model, entries, path, scale)? {
-        values[index] = value;
-    }
-    Ok(values)
-}
-
-impl PadFile {
-    pub fn into_pad(self) -> Result<Pad, json::Error> {
-        let sound = self.sound()?;
-        let model = sound.as_ref().map(Sound::model);
-        Ok(Pad {
-            notes: self.notes(model)?,
-            macro_targets: model
-                .map(|model| self.macro_targets(model))
-                .transpose()?
-                .unwrap_or_default(),
-            name: self
-                .name
-                .unwrap_or_else(|| model.map_or("", Model::id).to_owned()),
-            sound,
-            level_db: read_knob(&Pad::LEVEL, self.level.as_ref(), "level")?,
-            pan_percent: read_knob(&Pad::PAN, self.pan.as_ref(), "pan")?,
-            variation_percent: read_knob(&Pad::VARIATION, self.variation.as_ref(), "variation")?,
-            velocity_curve_percent: read_knob(
-                &Pad::VELOCITY_CURVE,
-                self.velocity_curve.as_ref(),
-                "velocityCurve",
-            )?,
-            output: self.output,
-            choke_group: self.choke_group,
-            retrigger: self.retrigger,
-            mute: self.mute,
-            solo: self.solo,
-            position_cc: self.position_cc,
-        })
-    }
-
-    fn sound(&self) -> Result<Option<Sound>, json::Error> {
-        let Some(id) = &self.model else {
-            let is_empty = self.knobs.is_empty() && self.macros.is_empty() && self.drum.is_none();
-            return if is_empty {
-                Ok(None)
-            } else {
-                Err(missing_model())
-            };
-        };
-        let model: Model = id.parse().map_err(unknown("model"))?;
-        let mut sound = match (model, &self.drum) {
-            (_, None) => Sound::new(model),
-            (Model::Physical, Some(drum)) => {
-                Sound::imported(Document::from_value(drum).map_err(|error| error.within("drum"))?)
-            }
-            (_, Some(_)) => {
-                return Err(json::Error::field(
-                    "drum",
-                    format!("only a physical pad has one, and this is {}", model.id()),
-                ));
-            }
-        };
-        sound.knobs = read_over(sound.knobs, model, &self.knobs, "knobs", |knob| *knob)?;
-        Ok(Some(sound))
-    }
-
-    fn notes(&self, model: Option<Model>) -> Result<Notes, json::Error> {
-        match self.keys {
-            Some(range) if self.notes.is_empty() => Ok(Notes::Pitches(range)),
-            Some(_) => Err(json::Error::field(
-                "keys",
-                "a pad has either notes or keys, and this has both",
-            )),
-            None => {
-                let read = |(index, entry)| read_trigger(entry, model, &format!("notes[{index}]"));
-                self.notes
-                    .iter()
-                    .enumerate()
-                    .map(read)
-                    .collect::<Result<_, _>>()
-                    .map(Notes::Single)
-            }
-        }
-    }
-
-    fn macro_targets(&self, model: Model) -> Result<Vec<MacroTarget>, json::Error> {
-        let mut targets = Vec::new();
-        for (id, depths) in &self.macros {
-            let source: Macro = id.parse().map_err(unknown("macros"))?;
-            let path = format!("macros.{id}");
-            let depths: ByKnob = json::read(depths).map_err(|error| error.within(&path))?;
-            let depths = read_by_knob(model, &depths, &path, |_| MacroTarget::DEPTH)?;
-            targets.extend(depths.into_iter().map(|(knob, depth_percent)| MacroTarget {
-                source,
-                knob,
-                depth_percent,
-            }));
-        }
-        // The order of a file's keys must not show in the kit.
-        targets.sort_by_key(|target| (target.source as usize, target.knob));
-        Ok(targets)
-    }
 }
 
 fn missing_model() -> json::Error {
@@ -170,35 +54,92 @@ fn missing_model() -> json::Error {
     )
 }
 
-fn read_trigger(entry: &Value, model: Option<Model>, path: &str) -> Result<Trigger, json::Error> {
-    if !entry.is_object() {
-        return text_of(entry)
-            .parse()
-            .map(Trigger::new)
-            .map_err(unknown(path));
+/// Reads entries by knob id over `values`. `scale` gives the knob whose unit an entry is in.
+fn read_over(
+    mut values: KnobValues,
+    model: Model,
+    entries: &Fields,
+    path: &str,
+    scale: impl Fn(&Knob) -> Knob,
+) -> Result<KnobValues, json::Error> {
+    for (id, value) in entries {
+        let index = model.knob_named(id).map_err(unknown(path))?;
+        let knob = scale(&model.knobs()[index]);
+        values[index] = read_knob(&knob, Some(value), &format!("{path}.{id}"))?;
     }
-    let file: TriggerFile = json::read(entry).map_err(|error| error.within(path))?;
+    Ok(values)
+}
+
+fn read_sound(file: &PadFile) -> Result<Option<Sound>, json::Error> {
+    let Some(id) = &file.model else {
+        let is_empty = file.knobs.is_empty() && file.macros.is_empty() && file.drum.is_none();
+        return is_empty.then_some(None).ok_or_else(missing_model);
+    };
+    let model: Model = id.parse().map_err(unknown("model"))?;
+    let source = read_source(model, file.drum.as_ref())?;
+    let mut sound = source.map_or_else(|| Sound::new(model), Sound::from);
+    sound.knobs = read_over(sound.knobs, model, &file.knobs, "knobs", |knob| *knob)?;
+    Ok(Some(sound))
+}
+
+fn read_source(model: Model, drum: Option<&Value>) -> Result<Option<Source>, json::Error> {
+    match (model, drum) {
+        (_, None) => Ok(None),
+        (Model::Physical, Some(drum)) => {
+            let drum = Document::from_value(drum).map_err(|error| error.within("drum"))?;
+            Ok(Some(Source::Physical(Box::new(drum))))
+        }
+        (_, Some(_)) => Err(json::Error::field(
+            "drum",
+            format!("only a physical pad has one, and this is {}", model.id()),
+        )),
+    }
+}
+
+fn read_targets(macros: &Fields, model: Model) -> Result<Vec<MacroTarget>, json::Error> {
+    let mut targets = Vec::new();
+    for (id, depths) in macros {
+        let source: Macro = id.parse().map_err(unknown("macros"))?;
+        let path = format!("macros.{id}");
+        let depths: Fields = json::read(depths).map_err(|error| error.within(&path))?;
+        for (id, depth) in &depths {
+            targets.push(MacroTarget {
+                source,
+                knob: Target::named(id, model).map_err(unknown(&path))?,
+                depth_percent: read_knob(
+                    &MacroTarget::DEPTH,
+                    Some(depth),
+                    &format!("{path}.{id}"),
+                )?,
+            });
+        }
+    }
+    // The order of a file's keys must not show in the kit.
+    targets.sort_by_key(|target| (target.source, target.knob));
+    Ok(targets)
+}
+
+fn read_trigger(entry: &Value, model: Option<Model>) -> Result<Trigger, json::Error> {
+    if !entry.is_object() {
+        return (text_of(entry).parse().map(Trigger::new)).map_err(unknown(""));
+    }
+    let file: TriggerFile = json::read(entry)?;
+    let none = KnobValues::default();
+    let (source, offsets) = match model {
+        Some(model) => (
+            read_source(model, file.drum.as_ref())?,
+            read_over(none, model, &file.offsets, "offsets", Knob::for_offsets)?,
+        ),
+        None if file.offsets.is_empty() && file.drum.is_none() => (None, none),
+        None => return Err(json::Error::field("", missing_model())),
+    };
     Ok(Trigger {
-        note: text_of(&file.note)
-            .parse()
-            .map_err(unknown(&format!("{path}.note")))?,
-        offsets: match model {
-            Some(model) => read_over(
-                KnobValues::default(),
-                model,
-                &file.offsets,
-                &format!("{path}.offsets"),
-                Knob::for_offsets,
-            )?,
-            None if file.offsets.is_empty() => KnobValues::default(),
-            None => return Err(missing_model()),
-        },
-        semitones: read_knob(
-            &Trigger::SEMITONES,
-            file.semitones.as_ref(),
-            &format!("{path}.semitones"),
-        )?,
-        level_db: read_knob(&Pad::LEVEL, file.level.as_ref(), &format!("{path}.level"))?,
+        note: text_of(&file.note).parse().map_err(unknown("note"))?,
+        name: file.name,
+        source,
+        offsets,
+        semitones: read_knob(&Trigger::SEMITONES, file.semitones.as_ref(), "semitones")?,
+        level_db: read_knob(PadKnob::Level.knob(), file.level.as_ref(), "level")?,
         pedal: file.pedal,
     })
 }

@@ -1,84 +1,72 @@
 //! From a pad to its JSON.
 
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::{ByKnob, PadFile, TriggerFile};
-use crate::kit::{Note, Notes, Pad, Sound, Source, Trigger};
-use crate::knob::{Curve, Knob};
+use super::shape::{PadFile, TriggerFile};
+use crate::kit::fields::{Fields, write_knob, write_values};
+use crate::kit::note::Note;
+use crate::kit::pad::{Pad, Trigger};
+use crate::kit::sound::{Sound, Source};
+use crate::knob::Knob;
 use crate::physical::Document;
 
-fn unless_zero(value: f64) -> Option<Value> {
-    (value != 0.0).then(|| value.into())
+#[derive(Serialize)]
+struct Written {
+    #[serde(flatten)]
+    file: PadFile,
+    #[serde(flatten)]
+    knobs: Fields,
+    /// Last, since it is long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drum: Option<Value>,
 }
 
-impl From<&Pad> for PadFile {
-    fn from(pad: &Pad) -> Self {
-        let table = pad
-            .sound
-            .as_ref()
-            .map_or(&[][..], |sound| sound.model().knobs());
-        let mut macros = Map::new();
-        for target in &pad.macro_targets {
-            if let Some(knob) = table.get(target.knob) {
-                macros.entry(target.source.knob().id).or_insert(Value::Null)[knob.id] =
-                    target.depth_percent.into();
-            }
+pub fn write_pad(pad: &Pad) -> Value {
+    let model = pad.sound.as_ref().map(Sound::model);
+    let mut macros = Fields::new();
+    for target in &pad.macro_targets {
+        if let Some(id) = model.and_then(|model| target.knob.id(model)) {
+            macros.entry(target.source.knob().id).or_insert(Value::Null)[id] =
+                target.depth_percent.into();
         }
-        let (notes, keys) = match &pad.notes {
-            Notes::Single(triggers) => (
-                triggers
-                    .iter()
-                    .map(|trigger| write_trigger(trigger, table))
-                    .collect(),
-                None,
-            ),
-            Notes::Pitches(range) => (Vec::new(), Some(*range)),
-        };
-        Self {
+    }
+    let table = model.map_or(&[][..], |model| model.knobs());
+    let is_usual = |source: &&Source| matches!(source, Source::Physical(base) if **base == Document::default());
+    let source = pad.sound.as_ref().map(|sound| &sound.source);
+    json!(Written {
+        file: PadFile {
             name: (pad.sound.is_some() || !pad.name.is_empty()).then(|| pad.name.clone()),
-            model: pad
-                .sound
-                .as_ref()
-                .map(|sound| sound.model().id().to_owned()),
+            model: model.map(|model| model.id().to_owned()),
             knobs: pad.sound.as_ref().map(write_knobs).unwrap_or_default(),
-            level: unless_zero(pad.level_db),
-            pan: unless_zero(pad.pan_percent),
-            variation: unless_zero(pad.variation_percent),
-            velocity_curve: unless_zero(pad.velocity_curve_percent),
             output: pad.output,
             choke_group: pad.choke_group,
             retrigger: pad.retrigger,
             mute: pad.mute,
             solo: pad.solo,
             position_cc: pad.position_cc,
-            notes,
-            keys,
+            notes: Vec::from_iter(pad.notes.iter().map(|it| write_trigger(it, table))),
+            keys: pad.keys,
             macros,
-            drum: match pad.sound.as_ref().map(|sound| &sound.source) {
-                Some(Source::Physical(base)) if **base != Document::default() => {
-                    Some(serde_json::json!(base))
-                }
-                _ => None,
-            },
-        }
+            drum: None,
+        },
+        knobs: write_values(&pad.knobs),
+        drum: source.filter(|it| !is_usual(it)).and_then(write_source),
+    })
+}
+
+fn write_source(source: &Source) -> Option<Value> {
+    match source {
+        Source::Physical(base) => Some(json!(base)),
+        Source::Machine(_) | Source::Cymbal => None,
     }
 }
 
 /// Every knob is written, so that a file sounds the same even if a default changes.
-fn write_knobs(sound: &Sound) -> ByKnob {
-    let entry = |(index, knob): (usize, &Knob)| {
-        let value = match knob.curve {
-            Curve::Steps(_) => knob.format(sound.knobs[index]).into(),
-            _ => sound.knobs[index].into(),
-        };
-        (knob.id.to_owned(), value)
-    };
-    sound
-        .model()
-        .knobs()
-        .iter()
-        .enumerate()
-        .map(entry)
+fn write_knobs(sound: &Sound) -> Fields {
+    let table = sound.model().knobs().iter().enumerate();
+    table
+        .map(|(index, knob)| (knob.id.to_owned(), write_knob(knob, sound.knobs[index])))
         .collect()
 }
 
@@ -90,14 +78,17 @@ fn write_trigger(trigger: &Trigger, table: &[Knob]) -> Value {
     if *trigger == Trigger::new(trigger.note) {
         return note;
     }
+    let unless_zero = |value: f64| (value != 0.0).then(|| value.into());
     let offset = |(index, knob): (usize, &Knob)| {
         Some((knob.id.to_owned(), unless_zero(trigger.offsets[index])?))
     };
-    serde_json::json!(TriggerFile {
+    json!(TriggerFile {
         note,
+        name: trigger.name.clone(),
         offsets: table.iter().enumerate().filter_map(offset).collect(),
         semitones: unless_zero(trigger.semitones),
         level: unless_zero(trigger.level_db),
         pedal: trigger.pedal,
+        drum: trigger.source.as_ref().and_then(write_source),
     })
 }

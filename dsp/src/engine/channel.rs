@@ -1,0 +1,196 @@
+//! A pad's channel while it sounds: its effects, its fader and its send.
+//!
+//! It outlives its voices until its effects have rung out, and outlives its pad too. So a pad may
+//! have several for a while: one that a replaced drum rings out in, or one whose fader is still
+//! gliding when a hit needs the new level from its first sample.
+
+use fearless_simd::Level;
+
+use super::controllers::{ChannelMix, Controllers};
+use super::overrides::{Look, Watch};
+use super::pool::ChannelId;
+use super::rig::Rig;
+use super::strip::GLIDE_SECONDS;
+use crate::channel::Chain;
+use crate::kit::{Control, Macro, PadKnob, Positions, Values};
+use crate::parts::level::gain_of;
+use crate::parts::ramp::Ramp;
+
+/// The knobs that act on their very sample come first in the table.
+const FADERS: usize = PadKnob::Pan as usize + 1;
+
+/// What channels follow.
+pub(super) struct Desk<'a, P> {
+    pub rig: &'a Rig,
+    pub positions: &'a P,
+    pub controllers: &'a Controllers,
+    /// A bit for each controller that sets no level or pan.
+    pub ignored_ccs: u128,
+}
+
+/// A pad's own knobs, as they are heard.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dials {
+    pub knobs: Values<PadKnob>,
+    /// Whether it gets past the mutes and solos.
+    is_heard: bool,
+    watch: Watch<{ PadKnob::ALL.len() }>,
+    macro_watch: Watch<{ Macro::ALL.len() }>,
+}
+
+impl Dials {
+    /// Makes the next look work everything out again.
+    pub fn forget(&mut self) {
+        (self.watch, self.macro_watch) = Default::default();
+    }
+
+    /// Catches up with the controls, and says whether any has moved.
+    pub fn follow(&mut self, pad: usize, desk: &Desk<'_, impl Positions>, look: Look) -> bool {
+        let (kit, positions) = (&desk.rig.kit, desk.positions);
+        let (mut count, mut macros_moved) = (FADERS, false);
+        if look == Look::Everything {
+            count = PadKnob::ALL.len();
+            for which in Macro::ALL {
+                let control = Control::Macro(which);
+                macros_moved |= self
+                    .macro_watch
+                    .has_moved(which as usize, control, positions);
+            }
+        }
+        let mut any_moved = false;
+        for &knob in &PadKnob::ALL[..count] {
+            let control = Control::Channel { pad, knob };
+            if self.watch.has_moved(knob as usize, control, positions) || macros_moved {
+                self.knobs[knob] = kit.resolve_channel(pad, knob, positions);
+                any_moved = true;
+            }
+        }
+        self.is_heard = desk.rig.is_heard[pad];
+        any_moved
+    }
+
+    /// Left and right, at constant power, and both 1 for a centred pad at 0 dB.
+    pub fn gains(&self, mix: ChannelMix) -> [f32; 2] {
+        let gain = gain_of(self.knobs[PadKnob::Level]) * mix.gain * f32::from(self.is_heard);
+        let pan_percent =
+            (self.knobs[PadKnob::Pan] + f64::from(mix.pan_percent)).clamp(-100.0, 100.0);
+        [-pan_percent, pan_percent].map(|towards| gain * (1.0 + towards / 100.0).sqrt() as f32)
+    }
+}
+
+/// Where a channel's notes come from, and where its sound goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Route {
+    pub pad: usize,
+    pub midi_channel: u8,
+    /// The bus, from 0.
+    pub output: usize,
+}
+
+pub(super) struct Channel {
+    pub id: ChannelId,
+    pub route: Route,
+    pub chain: Chain,
+    pub gains: [Ramp; 2],
+    /// The gains into the echo.
+    pub sends: [Ramp; 2],
+    /// Its pad has been replaced, so its knobs stay as they were.
+    pub is_orphaned: bool,
+    dials: Dials,
+    mix: ChannelMix,
+    /// What makes up for a louder master that came with another kit.
+    trim: f32,
+    glide_samples: u32,
+}
+
+impl Channel {
+    /// With every knob settled.
+    pub fn new(
+        id: ChannelId,
+        route: Route,
+        dials: Dials,
+        mix: ChannelMix,
+        simd: Level,
+        rate_hz: f64,
+    ) -> Self {
+        let mut channel = Self {
+            id,
+            route,
+            chain: Chain::new(simd, rate_hz, &dials.knobs),
+            gains: Default::default(),
+            sends: Default::default(),
+            is_orphaned: false,
+            dials,
+            mix,
+            trim: 1.0,
+            glide_samples: (GLIDE_SECONDS * rate_hz) as u32,
+        };
+        channel.aim(0);
+        channel
+    }
+
+    /// Whether a hit that is meant for `route` at these gains belongs here, once the fader arrives.
+    pub fn serves(&self, route: Route, gains: [f32; 2]) -> bool {
+        !self.is_orphaned
+            && (self.route.pad, self.route.output) == (route.pad, route.output)
+            && self.gains.map(|gain| gain.target()) == gains
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.gains.iter().chain(&self.sends).all(Ramp::is_settled)
+    }
+
+    pub fn is_sending(&self) -> bool {
+        !self.sends.iter().all(|send| send.is_settled_at(0.0))
+    }
+
+    pub fn change_kit(&mut self, is_replaced: bool) {
+        self.is_orphaned |= is_replaced;
+        self.dials.forget();
+    }
+
+    /// Turns it down at once, as the master is turned up. An orphan stays there.
+    pub fn scale(&mut self, gain: f32) {
+        for ramp in self.gains.iter_mut().chain(&mut self.sends) {
+            *ramp = Ramp::settled(ramp.value() * gain);
+        }
+        if self.is_orphaned {
+            self.trim *= gain;
+        }
+        self.aim(self.glide_samples);
+    }
+
+    /// Glides to the controls, unless `is_stale` says that what was read is meant for the next kit.
+    pub fn follow(
+        &mut self,
+        desk: &Desk<'_, impl Positions>,
+        look: Look,
+        is_stale: impl Fn() -> bool,
+    ) {
+        let mix = desk
+            .controllers
+            .mix(self.route.midi_channel, desk.ignored_ccs);
+        let mut has_moved = std::mem::replace(&mut self.mix, mix) != mix;
+        let before = self.dials;
+        if !self.is_orphaned && self.dials.follow(self.route.pad, desk, look) {
+            if is_stale() {
+                self.dials = before;
+            } else {
+                self.chain.follow(&self.dials.knobs);
+                has_moved = true;
+            }
+        }
+        if has_moved {
+            self.aim(self.glide_samples);
+        }
+    }
+
+    fn aim(&mut self, samples: u32) {
+        // The square gives the knob's lower half to quiet echoes.
+        let send = (self.dials.knobs[PadKnob::Echo] as f32 / 100.0).powi(2);
+        for (side, gain) in self.dials.gains(self.mix).into_iter().enumerate() {
+            self.gains[side].glide_to(gain * self.trim, samples);
+            self.sends[side].glide_to(gain * self.trim * send, samples);
+        }
+    }
+}

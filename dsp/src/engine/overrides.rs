@@ -1,0 +1,164 @@
+//! Positions that the engine plays in place of the host's: those that came with a kit, until the
+//! host has caught up, and those that a pattern sweeps.
+
+use crate::kit::{Control, Positions};
+
+/// A host that has not made a move after this long has overruled it.
+const HOST_PATIENCE_SECONDS: f64 = 1.0;
+
+/// How often the moves that are still awaited are looked over.
+const REVIEW_SECONDS: f64 = 0.005;
+
+/// A host parameter that is about to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Move {
+    /// Which.
+    pub control: Control,
+    /// Where the host has it now. Once it is anywhere else, the host has the last word.
+    pub from: f32,
+    /// Where it is to be.
+    pub to: f32,
+}
+
+impl Move {
+    /// The moves that take every parameter from one set of positions to another.
+    pub fn all_between(from: &(impl Positions + ?Sized), to: &impl Positions) -> Vec<Self> {
+        let all = Control::all().map(|control| Self {
+            control,
+            from: from.position(control),
+            to: to.position(control),
+        });
+        all.filter(|it| it.from != it.to).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Override {
+    Awaited(Move),
+    Swept(f32),
+}
+
+pub(super) struct Overrides {
+    /// In the order of [`Control::all`].
+    table: Box<[Option<Override>]>,
+    sample_rate_hz: f64,
+    /// In samples, while any move is awaited.
+    patience: Option<usize>,
+    until_review: usize,
+}
+
+/// The host's positions, with the overrides on top.
+pub(super) struct Overridden<'a, P> {
+    table: &'a [Option<Override>],
+    host: &'a P,
+}
+
+impl Overrides {
+    pub fn new(sample_rate_hz: f64) -> Self {
+        Self {
+            table: vec![None; Control::COUNT].into(),
+            sample_rate_hz,
+            patience: None,
+            until_review: 0,
+        }
+    }
+
+    pub fn over<'a, P>(&'a self, host: &'a P) -> Overridden<'a, P> {
+        let table = &self.table;
+        Overridden { table, host }
+    }
+
+    pub fn expect(&mut self, moves: &[Move]) {
+        for &awaited in moves {
+            self.set(awaited.control, Some(Override::Awaited(awaited)));
+            self.patience = Some((HOST_PATIENCE_SECONDS * self.sample_rate_hz) as usize);
+            self.until_review = 0;
+        }
+    }
+
+    pub fn sweep(&mut self, control: Control, position: Option<f32>) {
+        self.set(control, position.map(Override::Swept));
+    }
+
+    pub fn end_sweeps(&mut self) {
+        for entry in &mut self.table {
+            entry.take_if(|it| matches!(it, Override::Swept(_)));
+        }
+    }
+
+    /// Forgets the moves that the host has made or overruled, before it plays so many samples.
+    pub fn review(&mut self, host: &impl Positions, samples: usize) {
+        let Some(patience) = self.patience else {
+            return;
+        };
+        self.patience = Some(patience.saturating_sub(samples));
+        if self.until_review == 0 {
+            self.until_review = (REVIEW_SECONDS * self.sample_rate_hz) as usize;
+            let mut any_left = false;
+            for entry in &mut self.table {
+                if let Some(Override::Awaited(awaited)) = *entry {
+                    let is_awaited = patience > 0 && host.position(awaited.control) == awaited.from;
+                    entry.take_if(|_| !is_awaited);
+                    any_left |= is_awaited;
+                }
+            }
+            self.patience.take_if(|_| !any_left);
+        }
+        self.until_review = self.until_review.saturating_sub(samples);
+    }
+
+    fn set(&mut self, control: Control, entry: Option<Override>) {
+        if let Some(index) = control.place() {
+            self.table[index] = entry;
+        }
+    }
+}
+
+impl<P: Positions> Positions for Overridden<'_, P> {
+    #[inline]
+    fn position(&self, control: Control) -> f32 {
+        let position = self.host.position(control);
+        match control.place().and_then(|index| self.table[index]) {
+            Some(Override::Awaited(awaited)) if position == awaited.from => awaited.to,
+            Some(Override::Swept(swept)) => swept,
+            _ => position,
+        }
+    }
+}
+
+/// Remembers where some controls stood, since they seldom move.
+#[derive(Clone, Copy)]
+pub(super) struct Watch<const N: usize>([Option<u32>; N]);
+
+impl<const N: usize> Default for Watch<N> {
+    fn default() -> Self {
+        Self([None; N])
+    }
+}
+
+impl<const N: usize> Watch<N> {
+    /// Whether the control that is watched at `place` has moved, or has not been seen before.
+    #[inline]
+    pub fn has_moved(
+        &mut self,
+        place: usize,
+        control: Control,
+        positions: &impl Positions,
+    ) -> bool {
+        let now = Some(
+            control
+                .place()
+                .map_or(0, |_| positions.position(control).to_bits()),
+        );
+        std::mem::replace(&mut self.0[place], now) != now
+    }
+}
+
+/// Which controls are looked at before some samples are rendered.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    /// Those that act on their very sample: level, pan and master.
+    Faders,
+    /// The rest too, which happens on the engine's grid and at a hit.
+    Everything,
+}

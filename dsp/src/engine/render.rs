@@ -1,0 +1,323 @@
+//! The engine's state, and how it fills a block.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::Level;
+
+use super::channel::{Channel, Desk, Dials};
+use super::controllers::Controllers;
+use super::groove_player::GroovePlayer;
+use super::hand_over::HandOver;
+use super::keys::Keys;
+use super::outputs::{Bus, ECHO_STEM, Outputs, RUN, Routing, Window};
+use super::overrides::{Look, Overrides};
+use super::owner::DrumId;
+use super::pending::{Pending, Request};
+use super::pool::{ChannelId, Pool};
+use super::rig::{Change, Rig};
+use super::settings::MixControllers;
+use super::shared::Shared;
+use crate::effects::ECHO_TAIL_SECONDS;
+use crate::hit::Width;
+use crate::kit::{PAD_COUNT, Positions};
+use crate::parts::level::peak;
+
+/// No voice rings for longer than this after its last note.
+pub(super) const LONGEST_RING_SECONDS: f64 = 8.0;
+
+/// A voice that has been slowed down is damped this long before that, and this fast.
+const LAST_SECONDS: f64 = 1.0;
+const LAST_T60_SECONDS: f64 = 0.5;
+
+/// The longest that a channel rings by itself: its filter at the lowest and sharpest.
+const CHANNEL_TAIL_SECONDS: f64 = 4.0;
+
+/// The longest that any sound goes on after the last event.
+pub const TAIL_SECONDS: f64 = LONGEST_RING_SECONDS + CHANNEL_TAIL_SECONDS + ECHO_TAIL_SECONDS;
+
+/// Until the host says otherwise.
+const USUAL_TEMPO_BPM: f64 = 120.0;
+
+/// The audio thread's half of the instrument. None of its methods allocates, frees, locks or
+/// panics; dropping it frees, so do that elsewhere.
+pub struct Engine {
+    pub(super) simd: Level,
+    pub(super) rig: Box<Rig>,
+    pub(super) hand_over: HandOver,
+    pub(super) shared: Arc<Shared>,
+    pub(super) routing: Routing,
+    pub(super) overrides: Overrides,
+    pub(super) pending: Pending,
+    pub(super) voices: Pool,
+    /// Oldest first. It has room for one more than there are voices, and never outgrows that.
+    pub(super) channels: Vec<Channel>,
+    pub(super) outputs: Box<Outputs>,
+    /// Each pad's knobs as they were at its last hit, so that few need working out at the next.
+    pub(super) dials: Box<[Dials; PAD_COUNT]>,
+    pub(super) performance: Box<Performance>,
+    scratch: Box<[[f32; RUN]; 4]>,
+}
+
+/// All that a reset forgets, besides the sound.
+pub(super) struct Performance {
+    /// Samples since the last reset.
+    pub clock: u64,
+    pub last_channel: ChannelId,
+    pub controllers: Controllers,
+    pub keys: Keys,
+    pub hands: [Option<Hand>; PAD_COUNT],
+    /// Each pad's hits since the transport started, which seed its noise and variation.
+    pub hit_counts: [u32; PAD_COUNT],
+    pub tempo_bpm: f64,
+    pub groove: GroovePlayer,
+}
+
+/// A hand that has grabbed a drum.
+#[derive(Clone, Copy)]
+pub(super) struct Hand {
+    pub drum: DrumId,
+    /// The clock at the grab.
+    pub since: u64,
+}
+
+impl Default for Performance {
+    fn default() -> Self {
+        Self {
+            clock: 0,
+            last_channel: ChannelId::default(),
+            controllers: Controllers::default(),
+            keys: Keys::default(),
+            hands: [None; PAD_COUNT],
+            hit_counts: [0; PAD_COUNT],
+            tempo_bpm: USUAL_TEMPO_BPM,
+            groove: GroovePlayer::default(),
+        }
+    }
+}
+
+impl Engine {
+    pub(super) fn new(rig: Box<Rig>, hand_over: HandOver, shared: Arc<Shared>) -> Self {
+        // Clicks on pads while there was no engine to hear them are stale.
+        for pad in &shared.pads {
+            pad.audition_velocity.store(0.0, Relaxed);
+        }
+        let (simd, rate_hz) = (Level::new(), hand_over.sample_rate_hz);
+        let voices = Pool::new(rate_hz);
+        Self {
+            simd,
+            rig,
+            hand_over,
+            shared,
+            routing: Routing::default(),
+            overrides: Overrides::new(rate_hz),
+            pending: Pending::default(),
+            channels: Vec::with_capacity(voices.size() + 1),
+            voices,
+            outputs: Box::new(Outputs::new(simd, rate_hz)),
+            dials: Box::default(),
+            performance: Box::default(),
+            scratch: Box::new([[0.0; RUN]; 4]),
+        }
+    }
+
+    /// Chooses the buses of later hits.
+    pub fn set_routing(&mut self, routing: Routing) {
+        self.routing = routing;
+    }
+
+    /// Overwrites `range` of every bus, with the controls where `positions` has them now.
+    ///
+    /// Output `n` goes to `buses[n - 1]` or, where that is missing or off, to the first: so one bus
+    /// gets the stereo mix. Whatever of `range` lies beyond the shortest buffer is left out.
+    pub fn render(
+        &mut self,
+        positions: &impl Positions,
+        buses: &mut [Bus<'_>],
+        range: Range<usize>,
+    ) {
+        let is_on = |frames: &usize| *frames > 0;
+        let main = buses.first().map_or(0, Bus::frames);
+        let shortest = buses
+            .iter()
+            .map(Bus::frames)
+            .filter(is_on)
+            .fold(main, usize::min);
+        let (mut start, end) = (range.start, range.end.min(shortest));
+        if start >= end {
+            return;
+        }
+        for bus in buses.iter_mut().filter(|bus| is_on(&bus.frames())) {
+            bus.left[start..end].fill(0.0);
+            bus.right[start..end].fill(0.0);
+        }
+        self.listen_to_remote(positions);
+        self.overrides.review(positions, end - start);
+        while start < end {
+            let into_run = self.performance.clock as usize % RUN;
+            let length = self.play_groove((RUN - into_run).min(end - start));
+            self.play_pending(positions);
+            if self.is_ringing() {
+                let look = if into_run == 0 {
+                    Look::Everything
+                } else {
+                    Look::Faders
+                };
+                self.follow(positions, look);
+                self.mix(Window::new(buses, start..start + length), look);
+            }
+            self.performance.clock += length as u64;
+            start += length;
+        }
+    }
+
+    /// Whether more sound will come without any further event.
+    pub fn is_sounding(&self) -> bool {
+        self.is_ringing() || self.pending.has_strokes() || self.shared.groove_playing.load(Relaxed)
+    }
+
+    pub(super) fn is_ringing(&self) -> bool {
+        !self.channels.is_empty() || self.outputs.echo.is_awake()
+    }
+
+    pub(super) fn samples(&self, seconds: f64) -> u64 {
+        (seconds * self.hand_over.sample_rate_hz) as u64
+    }
+
+    pub(super) fn pedal_closure(&self) -> f32 {
+        (self.performance.controllers).pedal_closure(self.shared.settings().pedal_closed)
+    }
+
+    /// A bit for each controller that sets no level or pan.
+    pub(super) fn ignored_ccs(&self) -> u128 {
+        match self.shared.settings().mix_controllers {
+            MixControllers::Obey => self.rig.position_ccs,
+            MixControllers::Ignore => u128::MAX,
+        }
+    }
+
+    /// Sets the channels and the outputs gliding to where the controls are.
+    pub(super) fn follow(&mut self, host: &impl Positions, look: Look) {
+        let desk = Desk {
+            rig: &self.rig,
+            positions: &self.overrides.over(host),
+            controllers: &self.performance.controllers,
+            ignored_ccs: self.ignored_ccs(),
+        };
+        let is_stale = || self.hand_over.is_waiting();
+        for channel in &mut self.channels {
+            channel.follow(&desk, look, is_stale);
+        }
+        (self.outputs).follow(&self.rig.kit, desk.positions, look, is_stale);
+    }
+
+    fn listen_to_remote(&mut self, positions: &impl Positions) {
+        if let Some(fresh) = self.hand_over.take() {
+            let old = std::mem::replace(&mut self.rig, fresh);
+            self.change_kit(&old, positions);
+            self.hand_over.retire(old);
+        }
+        for (pad, shared) in self.shared.pads.iter().enumerate() {
+            if shared.audition_velocity.load(Relaxed) > 0.0 && !self.hand_over.is_waiting() {
+                let velocity = shared.audition_velocity.swap(0.0, Relaxed);
+                self.pending.add(Request::Audition { pad }, velocity);
+            }
+        }
+    }
+
+    /// Lets the sounds of replaced pads ring out on their own, no louder than they were.
+    fn change_kit(&mut self, old: &Rig, positions: &impl Positions) {
+        self.overrides.expect(&self.rig.moves);
+        for channel in &mut self.channels {
+            channel.change_kit(self.rig.replaces(old, channel.route.pad));
+        }
+        for playing in &mut self.voices.playing {
+            let owner = &mut playing.work.owner;
+            owner.orphaned |= self.rig.replaces(old, owner.drum.pad);
+        }
+        self.dials.iter_mut().for_each(Dials::forget);
+        self.outputs.change_kit();
+        if self.performance.groove.is_playing && self.rig.groove != old.groove {
+            self.let_go_of_groove();
+            self.performance.groove.move_to(&self.rig.groove);
+        }
+        self.follow(positions, Look::Everything);
+        if self.rig.change == Change::Replacement
+            && let Some(gain) = self.outputs.take_rise()
+        {
+            (self.channels.iter_mut()).for_each(|channel| channel.scale(gain));
+        }
+    }
+
+    fn mix(&mut self, mut window: Window<'_, '_>, look: Look) {
+        let (frames, pedal_closure) = (window.frames(), self.pedal_closure());
+        if look == Look::Everything {
+            self.end_slowed_voices();
+        }
+        let tempo_bpm = match self.performance.groove.is_playing {
+            true => self.rig.groove.tempo_bpm,
+            false => self.performance.tempo_bpm,
+        };
+        let is_fed = self.channels.iter().any(Channel::is_sending);
+        self.outputs.tend_echo(is_fed, tempo_bpm, look);
+
+        for channel in &mut self.channels {
+            let [first, second, more_first, more_second] =
+                self.scratch.each_mut().map(|it| &mut it[..frames]);
+            let width = (self.voices).render(
+                channel.id,
+                pedal_closure,
+                [first, second],
+                [more_first, more_second],
+            );
+            let width = channel.chain.process(first, second, width);
+            let sides: [&[f32]; 2] = [
+                first,
+                if width == Width::Stereo {
+                    second
+                } else {
+                    first
+                },
+            ];
+            let left_peak = peak(sides[0]);
+            let peaks = [
+                left_peak,
+                if width == Width::Stereo {
+                    peak(sides[1])
+                } else {
+                    left_peak
+                },
+            ];
+            for (side, out) in window.sides(channel.route.output).into_iter().enumerate() {
+                let heard = peaks[side] * channel.gains[side].value() * self.outputs.gain();
+                self.shared.pads[channel.route.pad].peak.raise(heard);
+                channel.gains[side].mix(sides[side], out);
+                channel.sends[side].mix(sides[side], &mut self.outputs.sent[side][..frames]);
+            }
+        }
+        let echo_output = match self.routing {
+            Routing::Outputs => self
+                .rig
+                .kit
+                .echo_output
+                .map_or(0, |number| usize::from(number) - 1),
+            Routing::Stems => ECHO_STEM,
+        };
+        self.outputs.finish(&mut window, echo_output, &self.shared);
+
+        self.voices.retire_ended();
+        (self.channels)
+            .retain(|channel| self.voices.feeds(channel.id) || !channel.chain.is_at_rest());
+    }
+
+    fn end_slowed_voices(&mut self) {
+        let oldest = self.samples(LONGEST_RING_SECONDS - LAST_SECONDS);
+        for playing in &mut self.voices.playing {
+            if playing.player.is_bent() && self.performance.clock - playing.work.life.since > oldest
+            {
+                playing.work.strip.damp(LAST_T60_SECONDS);
+            }
+        }
+    }
+}

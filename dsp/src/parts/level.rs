@@ -1,0 +1,20 @@
+//! Peaks and decibels.
+
+/// The bottom of every fader, which is silence.
+const SILENT_DB: f64 = -60.0;
+
+/// The largest magnitude, or NaN if any sample is.
+pub fn peak(samples: &[f32]) -> f32 {
+    // Magnitudes order like their bits, NaN last, and a maximum of integers vectorises.
+    let bits = samples.iter().map(|sample| sample.abs().to_bits() as i32);
+    f32::from_bits(bits.fold(0, i32::max) as u32)
+}
+
+/// The amplitude that a fader gives.
+pub fn gain_of(level_db: f64) -> f32 {
+    if level_db <= SILENT_DB {
+        0.0
+    } else {
+        10_f64.powf(level_db / 20.0) as f32
+    }
+}

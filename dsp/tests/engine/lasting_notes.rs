@@ -1,0 +1,181 @@
+//! Gates, slides and bends.
+
+use batterhead_dsp::engine::Event;
+use batterhead_dsp::kit::Kit;
+use batterhead_measure::level::{peak, rms_db};
+use batterhead_measure::pitch::{cents, pitch_hz};
+use batterhead_measure::time::largest_step;
+use serde_json::{Value, json};
+
+use crate::stage::{RATE_HZ, Stage, controller, during, hit, is_silent, merged, note, pad, play};
+
+/// Its root, key 36, is 90 Hz.
+fn bass(fields: Value) -> Kit {
+    let usual = json!({"knobs": {"tune": 1, "decay": 1, "sustain": 1, "drive": 0}, "retrigger": "cut",
+        "keys": {"low": 0, "high": 72, "root": 36}});
+    pad("kick808", merged(usual, fields))
+}
+
+fn off(key: u8) -> Event {
+    Event::NoteOff { channel: 9, key }
+}
+
+fn bend(amount: f32) -> Event {
+    Event::Bend { channel: 9, amount }
+}
+
+/// How far above the root it is, between two times.
+fn semitones(played: &[f32], from: f64, to: f64) -> f64 {
+    let root_hz = pitch_hz(
+        during(&play(&bass(json!({})), &[(0.0, note(36))], to), from, to),
+        RATE_HZ,
+        30.0..400.0,
+    );
+    cents(
+        pitch_hz(during(played, from, to), RATE_HZ, 30.0..400.0),
+        root_hz,
+    ) / 100.0
+}
+
+#[test]
+fn only_a_gated_note_ends_with_its_key_and_then_in_its_release_time() {
+    for model in ["kick808", "physical", "cymbal"] {
+        let events = [(0.0, note(36)), (0.1, off(36))];
+        let free = hit(&pad(model, json!({})), 36);
+        assert!(
+            play(&pad(model, json!({})), &events, 0.6) == free,
+            "{model}"
+        );
+        let gated = play(
+            &pad(model, json!({"gate": true, "release": 200})),
+            &events,
+            0.6,
+        );
+        let fall_db = rms_db(during(&free, 0.195, 0.215)) - rms_db(during(&gated, 0.195, 0.215));
+        assert!((fall_db - 30.0).abs() < 2.0, "{model}: {fall_db} dB");
+        assert!(
+            during(&gated, 0.0, 0.1) == during(&free, 0.0, 0.1)
+                && is_silent(during(&gated, 0.45, 0.6))
+        );
+    }
+}
+
+#[test]
+fn the_shortest_release_makes_no_click() {
+    let gated = play(
+        &bass(json!({"gate": "on", "release": 5})),
+        &[(0.0, note(36)), (0.303, off(36))],
+        0.4,
+    );
+    assert!(largest_step(during(&gated, 0.3, 0.4)) < 8.0 * largest_step(during(&gated, 0.27, 0.3)));
+}
+
+#[test]
+fn notes_of_no_length_doubled_notes_and_touching_notes_all_end_when_they_should() {
+    let kit = bass(json!({"gate": "on", "release": 20, "glide": 50}));
+    let sounds_at = |events: &[(f64, Event)], seconds: f64| {
+        !is_silent(during(&play(&kit, events, 0.6), seconds, seconds + 0.01))
+    };
+    let (on, off) = (note(36), off(36));
+    assert!(!sounds_at(&[(0.0, on), (0.0, off)], 0.1));
+    assert!(!sounds_at(&[(0.0, on), (0.0, on), (0.1, off)], 0.2));
+    assert!(!sounds_at(&[(0.0, on), (0.1, controller(123, 0))], 0.2));
+    let overlapping = [(0.0, on), (0.1, on), (0.15, off), (0.4, off)];
+    assert!(sounds_at(&overlapping, 0.35) && !sounds_at(&overlapping, 0.5));
+    for key in [36, 43] {
+        let touching =
+            |events: [Event; 2]| play(&kit, &[(0.0, on), (0.2, events[0]), (0.2, events[1])], 0.5);
+        let played = touching([off, note(key)]);
+        assert!(played == touching([note(key), off]));
+        assert!(
+            peak(during(&played, 0.2, 0.25)) > 1.2 * peak(during(&played, 0.15, 0.2)),
+            "{key} is struck"
+        );
+    }
+}
+
+#[test]
+fn overlapping_notes_slide_with_no_new_attack_and_slide_back() {
+    let kit = bass(json!({"gate": "on", "glide": 100}));
+    let events = [
+        (0.0, note(36)),
+        (0.3, note(43)),
+        (0.7, off(43)),
+        (1.1, off(36)),
+    ];
+    let played = play(&kit, &events, 1.4);
+    assert!((semitones(&played, 0.42, 0.7) - 7.0).abs() < 0.1);
+    assert!((1.0..6.0).contains(&semitones(&played, 0.32, 0.38)));
+    assert!(semitones(&played, 0.82, 1.1).abs() < 0.1);
+    assert!(
+        largest_step(during(&played, 0.3, 1.1)) < 1.6 * largest_step(during(&played, 0.27, 0.3))
+    );
+    assert!(peak(during(&played, 0.3, 1.1)) <= peak(during(&played, 0.27, 0.3)));
+    assert!(is_silent(during(&played, 1.3, 1.4)));
+}
+
+#[test]
+fn a_note_over_one_that_has_died_away_is_struck_afresh() {
+    let kit = bass(json!({"glide": 100, "knobs": {"decay": 0.5}}));
+    let played = play(&kit, &[(0.0, note(36)), (0.35, note(43))], 0.5);
+    assert!(peak(during(&played, 0.35, 0.5)) > 0.5 * peak(&played));
+}
+
+#[test]
+fn the_wheel_and_tuning_move_a_key_range_before_or_after_the_hit() {
+    let tuning = |semitones| Event::Tuning {
+        channel: 9,
+        key: 36,
+        semitones,
+    };
+    for (fields, event, expected) in [
+        (json!({}), bend(1.0), 2.0),
+        (json!({"bend": 12}), bend(-0.5), -6.0),
+        (json!({}), tuning(3.5), 3.5),
+        (
+            json!({}),
+            Event::Bend {
+                channel: 3,
+                amount: 1.0,
+            },
+            0.0,
+        ),
+    ] {
+        for at in [0.0, 0.2] {
+            let played = play(&bass(fields.clone()), &[(0.0, note(36)), (at, event)], 0.9);
+            let found = semitones(&played, 0.5, 0.9);
+            assert!(
+                (found - expected).abs() < 0.1,
+                "{event:?} at {at} s: {found}"
+            );
+        }
+    }
+    for kit in [bass(json!({"bend": 0})), pad("kick808", json!({}))] {
+        let events = [(0.0, note(36)), (0.0, tuning(2.0)), (0.1, bend(1.0))];
+        assert!(play(&kit, &events, 0.6) == hit(&kit, 36));
+    }
+}
+
+#[test]
+fn every_kind_of_voice_bends_as_it_rings() {
+    for model in ["mesh", "physical"] {
+        let kit = pad(model, json!({"keys": {"low": 0, "high": 72, "root": 36}}));
+        let near = kit.heard_pad(0).unwrap().pitch_hz().unwrap();
+        let hz = |amount| {
+            let played = play(
+                &kit,
+                &[(0.0, Event::note(9, 36, 20)), (0.05, bend(amount))],
+                0.5,
+            );
+            pitch_hz(during(&played, 0.1, 0.5), RATE_HZ, 0.9 * near..1.25 * near)
+        };
+        assert!((cents(hz(1.0), hz(0.0)) - 200.0).abs() < 5.0, "{model}");
+    }
+}
+
+#[test]
+fn a_note_that_is_slid_far_down_still_ends_within_eight_seconds() {
+    let mut stage = Stage::new(&bass(json!({"glide": 10})));
+    stage.send(note(60)).wait(0.05).send(note(24)).wait(8.0);
+    assert!(!stage.engine.is_sounding() && !is_silent(during(stage.left(), 6.9, 7.0)));
+}
