@@ -15,6 +15,7 @@ mod notes;
 mod outbox;
 mod positions;
 mod schedule;
+mod stage;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -63,7 +63,7 @@ fn with_editor(test: impl FnOnce(&mut Instance, &Editor)) {
 
 /// What the host hears at the view's next timer. It fails if that came on another thread.
 fn calls(plugin: &mut Instance) -> Vec<Call> {
-    thread::sleep(Duration::from_millis(super::view::TIMER_MILLISECONDS));
+    thread::sleep(Duration::from_millis(super::stage::TIMER_MILLISECONDS));
     plugin.idle();
     plugin.take_calls().unwrap()
 }
