@@ -5,12 +5,12 @@ mod tables;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use batterhead_offline::analysis::drum::Physics;
 use batterhead_offline::analysis::plot::{self, Entry};
 use batterhead_offline::analysis::series::{self, Trend};
 use batterhead_offline::analysis::{Features, bands, timbre};
-use batterhead_offline::files;
+use batterhead_offline::files::{self, Kind};
 use clap::Args;
 use serde::Serialize;
 
@@ -45,6 +45,9 @@ struct Hit {
     is_clipped: bool,
     ending_db: f64,
     next_hit_seconds: Option<f64>,
+    late_start_seconds: Option<f64>,
+    had_background: bool,
+    channel: Option<usize>,
     #[serde(flatten)]
     features: Features,
     physics: Option<Physics>,
@@ -64,6 +67,9 @@ impl Hit {
             is_clipped: recording.is_clipped,
             ending_db: recording.ending_db,
             next_hit_seconds: recording.next_hit_seconds,
+            late_start_seconds: recording.late_start_seconds,
+            had_background: recording.had_background,
+            channel: recording.channel.map(|index| index + 1),
             features: Features::of(&recording),
         })
     }
@@ -71,16 +77,10 @@ impl Hit {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(plot) = &arguments.plot {
-        // `--plot *.wav` would otherwise draw over the first recording.
-        ensure!(
-            plot.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg")),
-            "--plot {}: a plot is an SVG file, so its name must end in .svg",
-            plot.display()
-        );
         for input in &arguments.hits {
             files::keep_apart(plot, input, "an input")?;
         }
+        files::check_replaceable(plot, Kind::Svg)?;
     }
     let measure = |path: &PathBuf| Hit::measure(path, arguments.measuring.velocity);
     let hits: Vec<Hit> = arguments.hits.iter().map(measure).collect::<Result<_>>()?;

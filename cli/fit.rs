@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow, bail};
 use batterhead_dsp::bare;
 use batterhead_dsp::kit::{Pad, Preset, Sound};
 use batterhead_dsp::model::Model;
-use batterhead_offline::analysis::{Distance, Features};
-use batterhead_offline::files;
+use batterhead_offline::analysis::{Distance, Features, series};
+use batterhead_offline::files::{self, Kind};
 use batterhead_offline::fit::{self, FitError, Fitted, Options, Progress};
 use batterhead_offline::recording::{RATE_HZ, Recording};
 use batterhead_offline::wav::{self, Depth, Format};
@@ -18,6 +18,8 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 
 use crate::options::{self, USUAL_RATE_HZ};
+use crate::subject;
+use crate::text::printable;
 
 const METRES_PER_INCH: f64 = 0.0254;
 
@@ -108,19 +110,24 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if recordings.len() > fit::MOST_TAKES {
         bail!(FitError::Takes(recordings.len()));
     }
-    for written in [output].into_iter().chain(audio) {
+    if let Some(audio) = audio {
+        files::keep_apart(audio, output, "the fitted sound")?;
+    }
+    let audio_file = audio.iter().map(|audio| (audio, Kind::Wav));
+    for (written, kind) in audio_file.chain([(output, Kind::Sound)]) {
         recordings
             .iter()
             .try_for_each(|recording| files::keep_apart(written, recording, "a recording"))?;
-        files::check_writable(written)?;
+        files::check_writable(written, kind)?;
     }
-    audio
-        .iter()
-        .try_for_each(|audio| files::keep_apart(audio, output, "the fitted sound"))?;
     let takes: Vec<Recording> = recordings
         .iter()
-        .map(|path| Recording::read(path))
-        .collect::<Result<_, _>>()?;
+        .map(|path| subject::read_recording(path))
+        .collect::<Result<_>>()?;
+    let measured = Vec::from_iter(takes.iter().map(Features::of));
+    if series::look_normalised(&Vec::from_iter(&measured)) {
+        eprintln!("note: the takes peak at one level, so the brightest is taken for the hardest");
+    }
 
     let Fitted {
         sound,
@@ -142,24 +149,29 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let mut out = io::stdout().lock();
     writeln!(out, "{}: {}", output.display(), sound.model().id())?;
-    for ((path, take), velocity) in recordings.iter().zip(&takes).zip(velocities) {
-        let recorded = Features::of(take);
-        let terms = |sound| -> Result<_> {
+    for ((path, recorded), velocity) in recordings.iter().zip(&measured).zip(velocities) {
+        let name = printable(&path.to_string_lossy());
+        let distance = |sound| -> Result<_> {
             let played = Recording::from_samples(&hit(sound, velocity)?, RATE_HZ)?;
-            Ok(Distance::between(&recorded, &Features::of(&played)).terms())
+            Ok(Distance::between(recorded, &Features::of(&played)))
         };
+        let (first, last) = (distance(&start)?, distance(&sound)?);
         writeln!(
             out,
-            "\n{}, at velocity {velocity:.2}\n{:24}{:>8}{:>8}",
-            path.display(),
-            "distance",
-            "before",
-            "after"
+            "\n{name}, at velocity {velocity:.2}\n{:24}{:>8}{:>8}",
+            "distance", "before", "after"
         )?;
-        for (before, after) in terms(&start)?.into_iter().zip(terms(&sound)?) {
+        for (before, after) in first.terms().into_iter().zip(last.terms()) {
             let [was, is] = [before.value, after.value]
                 .map(|value| value.map_or("-".into(), |value| format!("{value:.1}")));
             writeln!(out, "{:24}{was:>8}{is:>8} {}", after.name, after.unit)?;
+        }
+        if let Some(verdict) = last.far_off() {
+            let advice = match options.model {
+                Some(_) => "try --model auto, or a cleaner recording",
+                None => "no model comes nearer",
+            };
+            eprintln!("note: {name}: the fit is {verdict}; {advice}");
         }
     }
     Ok(())

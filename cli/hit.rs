@@ -63,7 +63,7 @@ fn parse_stroke(text: &str) -> Result<Stroke, String> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.sound.display().to_string();
-    arguments.output.spare(&arguments.sound)?;
+    arguments.output.check([&arguments.sound])?;
     let mut heard = options::find_sound(&arguments.sound)?;
     assignment::set_knobs(&mut heard.sound, &arguments.set)?;
     let format = arguments.output.format(match &heard.sound.source {

@@ -1,10 +1,10 @@
 //! The arguments that say where and how audio is written.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use batterhead_dsp::hit::SAMPLE_RATES_HZ;
-use batterhead_offline::files;
+use batterhead_offline::files::{self, Kind};
 use batterhead_offline::wav::{Depth, Format};
 use clap::{Args, ValueEnum};
 
@@ -46,12 +46,12 @@ impl Output {
         }
     }
 
-    /// Refuses to write over a file that the command reads.
-    pub fn spare(&self, input: &Path) -> Result<()> {
-        if input.is_file() {
+    /// Refuses, before any work, a file that the command reads and one that cannot take a WAV.
+    pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        for input in inputs.into_iter().filter(|input| input.is_file()) {
             files::keep_apart(&self.path, input, "an input")?;
         }
-        Ok(())
+        Ok(files::check_replaceable(&self.path, Kind::Wav)?)
     }
 }
 

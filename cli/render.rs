@@ -1,14 +1,15 @@
 //! `batterhead render`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use batterhead_dsp::engine::{CEILING_KNEE, Settings};
+use batterhead_dsp::engine::{CEILING_KNEE, MixControllers, Settings};
 use batterhead_dsp::kit::{KitKnob, NoteMap, factory};
 use batterhead_offline::render::{Export, Outcome, Survey};
-use batterhead_offline::song::Song;
+use batterhead_offline::song::{DRUM_CHANNEL, Lineup, Song};
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::assignment::{self, Assignment};
@@ -32,12 +33,15 @@ pub struct Arguments {
     /// How the file's keys are numbered
     #[arg(long, default_value = "gm", ignore_case = true)]
     map: Map,
-    /// The channel to play [default: 10 if it has notes, or else all]
+    /// The channel to play [default: the drum parts, or all if there are none]
     #[arg(long, value_name = "N|all", value_parser = parse_channel)]
     channel: Option<Channels>,
     /// The value of CC4 at which the hi-hat is fully closed
     #[arg(long, value_name = "N", default_value_t = Settings::default().pedal_closed, value_parser = value_parser!(u8).range(1..=127))]
     pedal_closed: u8,
+    /// Ignore the file's volume, pan and expression (CC7, CC10 and CC11)
+    #[arg(long)]
+    ignore_mix_controllers: bool,
     /// Samples rendered at a time, which changes none of them
     #[arg(long, value_name = "N", default_value_t = 512, value_parser = value_parser!(u32).range(1..=65_536))]
     block: u32,
@@ -73,17 +77,17 @@ fn parse_channel(text: &str) -> Result<Channels, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    arguments
-        .song
-        .iter()
-        .chain([&arguments.kit])
-        .try_for_each(|input| arguments.output.spare(input))?;
+    (arguments.output).check(arguments.song.iter().chain([&arguments.kit]))?;
     let mut kit = options::find_kit(&arguments.kit)?;
     assignment::set_controls(&mut kit, &arguments.set)?;
-    let song = arguments
+    let mut song = arguments
         .song
         .as_deref()
         .map_or_else(|| Ok(Song::pattern_of(&kit)), Song::load)?;
+    let lineup = match arguments.channel {
+        Some(_) => Lineup::default(),
+        None => song.keep_drum_parts(),
+    };
     let settings = Settings {
         map: match arguments.map {
             Map::Gm => NoteMap::Gm,
@@ -91,11 +95,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Map::Alesis => NoteMap::Alesis,
             Map::Yamaha => NoteMap::Yamaha,
         },
-        channel: arguments
-            .channel
-            .map_or_else(|| song.usual_channel(), |chosen| chosen.0),
+        channel: arguments.channel.and_then(|chosen| chosen.0),
         pedal_closed: arguments.pedal_closed,
-        ..Settings::default()
+        mix_controllers: match arguments.ignore_mix_controllers {
+            true => MixControllers::Ignore,
+            false => MixControllers::Obey,
+        },
     };
     let export = Export {
         song: &song,
@@ -108,7 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
 
     let survey = export.survey();
-    let left_out = left_out(&survey, arguments, settings);
+    let left_out = left_out(&survey, &lineup, arguments);
     if survey.played == 0 {
         let name = arguments
             .song
@@ -121,8 +126,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         };
         bail!("{name}: no notes to play: {reasons}");
     }
-    left_out
+    without_drums(&lineup)
         .iter()
+        .chain(&left_out)
         .for_each(|reason| eprintln!("note: {reason}"));
 
     let bar = options::progress_bar(survey.last_sample)?;
@@ -139,19 +145,36 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     report(&export, &survey, &outcome?)
 }
 
+/// Says that other instruments' notes are played, if the song has no others.
+fn without_drums(lineup: &Lineup) -> Option<String> {
+    let tenth = if lineup.other_channels.contains(&DRUM_CHANNEL) {
+        "holds another instrument"
+    } else {
+        "is empty"
+    };
+    (lineup.drum_channels.is_empty() && lineup.other_notes > 0).then(|| {
+        format!("channel 10 {tenth} and no other is a drum part, so all channels were played")
+    })
+}
+
 /// A sentence for each kind of note that will not be heard.
-fn left_out(survey: &Survey, arguments: &Arguments, settings: Settings) -> Vec<String> {
+fn left_out(survey: &Survey, lineup: &Lineup, arguments: &Arguments) -> Vec<String> {
     let mut reasons = Vec::new();
-    if let Some(channel) = settings.channel.filter(|_| survey.on_other_channels > 0) {
-        let verb = if survey.on_other_channels == 1 {
-            "is"
+    let (channels, elsewhere) = match arguments.channel {
+        Some(Channels(chosen)) => (BTreeSet::from_iter(chosen), survey.on_other_channels),
+        None => (lineup.drum_channels.clone(), lineup.other_notes),
+    };
+    if !channels.is_empty() && elsewhere > 0 {
+        let verb = if elsewhere == 1 { "is" } else { "are" };
+        let numbers = Vec::from_iter(channels.iter().map(|channel| (channel + 1).to_string()));
+        let place = if channels.is_disjoint(&lineup.other_channels) {
+            format!("on channel {}", numbers.join(" or "))
         } else {
-            "are"
+            "in a drum part".to_owned()
         };
-        let count = notes(survey.on_other_channels);
         reasons.push(format!(
-            "{count} {verb} not on channel {} (try --channel all)",
-            channel + 1
+            "{} {verb} not {place} (try --channel all)",
+            notes(elsewhere)
         ));
     }
     if !survey.unanswered.is_empty() {

@@ -46,7 +46,7 @@ impl Subject {
             None => path.exists() && text.parse::<Model>().is_err(),
         };
         let (recording, drum) = if is_audio {
-            (Recording::read(path)?, None)
+            (read_recording(path)?, None)
         } else {
             let heard = options::find_sound(path)?;
             let hit = TimedHit {
@@ -60,15 +60,21 @@ impl Subject {
                 Recording::from_samples(&samples, RATE_HZ).with_context(|| name.clone())?;
             (recording, heard.sound.exported())
         };
-        if let Some(seconds) = recording.next_hit_seconds {
-            eprintln!("note: {name}: another hit follows after {seconds:.2} s, and is left out");
-        }
         Ok(Self {
             name,
             recording,
             drum,
         })
     }
+}
+
+/// Reads an audio file, and says what was left out of it or is wrong with it.
+pub fn read_recording(path: &Path) -> Result<Recording> {
+    let recording = Recording::read(path)?;
+    for note in recording.notes() {
+        eprintln!("note: {}: {note}", printable(&path.to_string_lossy()));
+    }
+    Ok(recording)
 }
 
 /// Prints the fields of a report, after the version of their format.

@@ -8,12 +8,12 @@ use batterhead_dsp::kit::Sound;
 use batterhead_dsp::model::Model;
 use batterhead_offline::analysis::{Distance, Features};
 use batterhead_offline::fit::{Options, Progress, fit};
-use batterhead_offline::recording::{RATE_HZ, Recording};
+use batterhead_offline::recording::{Note, RATE_HZ, Recording};
 use batterhead_offline::spectrogram::Spectrogram;
 use egui::Context;
 
 use crate::listing::file_name;
-use crate::session::Session;
+use crate::session::{Notice, Session};
 use crate::widgets::SpectrogramView;
 use crate::worker::Worker;
 use crate::{pad_edits, preview};
@@ -40,7 +40,13 @@ pub struct Job {
     pub path: PathBuf,
     pub progress: Progress,
     /// There as soon as the file has been read.
-    pub recorded: OnceLock<SpectrogramView>,
+    pub recorded: OnceLock<Recorded>,
+}
+
+/// What is shown of the recording.
+pub struct Recorded {
+    pub spectrogram: SpectrogramView,
+    pub notes: Vec<Note>,
 }
 
 /// What a fit came to.
@@ -160,7 +166,10 @@ impl Job {
             let spectrogram = Spectrogram::new(&scaled, RATE_HZ, grid.clone());
             SpectrogramView::new(&spectrogram, context)
         };
-        self.recorded.get_or_init(|| picture(&recording));
+        self.recorded.get_or_init(|| Recorded {
+            spectrogram: picture(&recording),
+            notes: recording.notes().collect(),
+        });
 
         let options = Options {
             model,
@@ -182,9 +191,15 @@ impl Match {
         let (pad, name) = (self.job.pad, file_name(&self.job.path));
         session.finish_edit();
         // If the edit is refused, its error takes this notice's place.
-        session.report(format!("Matched pad {} to {name}", pad + 1));
+        let matched = format!("Matched pad {} to {name}", pad + 1);
+        session.report(matched.clone());
         session.edit(|kit| pad_edits::set_sound(kit, pad, self.sound.clone()));
         session.finish_edit();
+        if let (Some(verdict), Some(Notice::Done { .. })) =
+            (self.distance.far_off(), &session.notice)
+        {
+            session.fail(format!("{matched}, but it is {verdict}."));
+        }
         if pad == session.selected() {
             session.audition();
         }

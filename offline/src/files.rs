@@ -9,6 +9,7 @@ use batterhead_dsp::json;
 use batterhead_dsp::kit::Preset;
 
 use crate::error::{About, Cause, Error};
+pub use crate::kind::Kind;
 
 /// With four bytes to a character, a name this long and its trimmings fit every file system.
 const MOST_NAME_CHARACTERS: usize = 50;
@@ -21,7 +22,7 @@ pub fn load_preset(path: &Path) -> Result<Preset, Error> {
 /// Writes a kit, pad or drum file. On any failure the file that was there is untouched.
 pub fn save_preset(path: &Path, preset: &Preset) -> Result<(), Error> {
     let text = preset.to_json().about(path)?;
-    let mut file = create(path)?;
+    let mut file = create(path, Kind::of_preset(preset))?;
     file.write_all(text.as_bytes()).about(path)?;
     file.commit().about(path)
 }
@@ -71,16 +72,38 @@ pub fn keep_apart(output: &Path, other: &Path, role: &'static str) -> Result<(),
 }
 
 /// Finds out, before long work, whether its result could be saved at `path`. Nothing is changed.
-pub fn check_writable(path: &Path) -> Result<(), Error> {
-    create(path)?.discard().about(path)
+pub fn check_writable(path: &Path, kind: Kind) -> Result<(), Error> {
+    create(path, kind)?.discard().about(path)
+}
+
+/// Refuses a name that promises another format, and a file that must stay. Its folder need not
+/// exist yet.
+pub fn check_replaceable(path: &Path, kind: Kind) -> Result<(), Error> {
+    if !kind.suits(path) {
+        return Err(Cause::Misnamed(kind)).about(path);
+    }
+    let Ok(found) = fs::metadata(path) else {
+        return Ok(());
+    };
+    if !found.is_file() {
+        return Err(Cause::NotAFile).about(path);
+    }
+    if found.permissions().readonly() {
+        return Err(Cause::ReadOnly).about(path);
+    }
+    let bytes = read_start(path, json::MAX_BYTES)?;
+    if !bytes.is_empty() && Kind::of_content(&bytes) != Some(kind) {
+        return Err(Cause::OtherKind(kind)).about(path);
+    }
+    match Preset::from_json(&bytes) {
+        Err(json::Error::Newer { .. }) => Err(Cause::Newer).about(path),
+        _ => Ok(()),
+    }
 }
 
 /// The whole of a file, unless it is over the limit.
 pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit_bytes as u64 + 1).read_to_end(&mut bytes))
-        .about(path)?;
+    let bytes = read_start(path, limit_bytes + 1)?;
     if bytes.len() > limit_bytes {
         Err(Cause::TooLarge { limit_bytes }).about(path)
     } else {
@@ -88,25 +111,17 @@ pub(crate) fn read(path: &Path, limit_bytes: usize) -> Result<Vec<u8>, Error> {
     }
 }
 
-/// A file that appears at `path`, or where its link leads, only when it is committed.
-pub(crate) fn create(path: &Path) -> Result<AtomicWriteFile, Error> {
-    check_replaceable(path).about(path)?;
-    AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).about(path)
+fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes as u64).read_to_end(&mut bytes))
+        .about(path)?;
+    Ok(bytes)
 }
 
-/// A rename would replace anything, so what must stay is refused here.
-fn check_replaceable(path: &Path) -> Result<(), Cause> {
-    let Ok(found) = fs::metadata(path) else {
-        return Ok(());
-    };
-    if !found.is_file() {
-        return Err(Cause::NotAFile);
-    }
-    if found.permissions().readonly() {
-        return Err(Cause::ReadOnly);
-    }
-    match load_preset(path).map_err(|error| error.cause) {
-        Err(Cause::Json(json::Error::Newer { .. })) => Err(Cause::Newer),
-        _ => Ok(()),
-    }
+/// A file that appears at `path`, or where its link leads, only when it is committed. A rename
+/// would replace anything, so what must stay is refused first.
+pub(crate) fn create(path: &Path, kind: Kind) -> Result<AtomicWriteFile, Error> {
+    check_replaceable(path, kind)?;
+    AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).about(path)
 }

@@ -4,6 +4,7 @@ pub mod analysis;
 mod error;
 pub mod files;
 pub mod fit;
+mod kind;
 pub mod one_shots;
 pub mod recording;
 pub mod render;

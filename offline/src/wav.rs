@@ -9,7 +9,7 @@ use batterhead_dsp::bare::Take;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::error::{About, Cause, Error};
-use crate::files;
+use crate::files::{self, Kind};
 
 /// A WAV file counts its bytes in 32 bits, and its header needs a few of them.
 const MOST_DATA_BYTES: u64 = u32::MAX as u64 - 1024;
@@ -98,7 +98,7 @@ pub(crate) struct Uncommitted {
 
 impl Writer {
     pub fn create(path: &Path, format: Format, channels: u16) -> Result<Self, Error> {
-        let file = files::create(path)?;
+        let file = files::create(path, Kind::Wav)?;
         let buffer =
             BufWriter::with_capacity(BUFFER_BYTES, file.as_file().try_clone().about(path)?);
         Ok(Self {

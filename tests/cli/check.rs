@@ -74,10 +74,10 @@ fn a_drum_exported_with_turned_knobs_sounds_like_those_knobs() {
 #[test]
 fn a_short_file_saved_over_a_long_one_is_whole() {
     let desk = Desk::new();
-    desk.run("check kick808 --set tune=0.25 -o kit.json");
-    desk.run("check kit.json --set decay=0.75 -o kit.json");
+    desk.run("check kick808 --set tune=0.25 -o drum.json");
+    desk.run("check drum.json --set decay=0.75 -o drum.json");
     assert!(keeps(
-        &json_of(desk.read("kit.json")),
+        &json_of(desk.read("drum.json")),
         &json!({"model": "kick808", "knobs": {"tune": 0.25, "decay": 0.75}})
     ));
 }

@@ -139,22 +139,33 @@ fn integer_depths_round_the_same_samples() {
 fn a_mix_that_reaches_the_ceiling_says_how_to_clear_it() {
     let desk = Desk::new();
     let said = desk.run("render --set master=12 -o out.wav");
-    assert!(peak(&desk.audio("out.wav").samples) <= 1.0);
+    // The level that it reports is that before the ceiling.
+    let peak_db = |said: &str| -> f32 {
+        let words = said.split_once("peak ").unwrap().1;
+        words.split_once(' ').unwrap().0.parse().unwrap()
+    };
+    let quiet = desk.run("render --set master=-12 -o quiet.wav");
+    let quiet_db = 20.0 * peak(&desk.audio("quiet.wav").samples).log10();
+    assert!((peak_db(&quiet) - quiet_db).abs() < 0.1, "{quiet}");
+    assert!(
+        peak_db(&said) > 0.0 && (peak_db(&said) - quiet_db - 24.0).abs() < 0.1,
+        "{said}"
+    );
     let advice = said
         .split_whitespace()
         .find(|word| word.starts_with("master="))
         .unwrap();
+    let cleared = desk.run(&format!("render --set {advice} -o out.wav"));
     assert!(
-        !desk
-            .run(&format!("render --set {advice} -o out.wav"))
-            .contains("ceiling")
+        !cleared.contains("ceiling") && (-2.0..0.0).contains(&peak_db(&cleared)),
+        "{cleared}"
     );
 }
 
 #[test]
 fn a_failed_export_leaves_every_file_as_it_was() {
     let desk = Desk::new();
-    desk.write("out.wav", "precious");
+    desk.run("hit kick808 -o out.wav");
     desk.write("song.mid", song(&[(0, &[0x99, 36, 100])]));
     let inputs = || ["out.wav", "song.mid", "kit.json"].map(|name| desk.read(name));
     let before = inputs();

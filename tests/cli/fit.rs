@@ -91,6 +91,24 @@ fn several_strengths_each_get_a_velocity() {
 }
 
 #[test]
+fn a_fit_passes_on_the_notes_of_analyze_and_says_when_it_is_far_off() {
+    let desk = Desk::new();
+    desk.run("hit kick909 --at 0:0.15 --at 1:1 --at 2:0.8 -o take.wav");
+    let notes = |said: &str| {
+        let lines = said.lines().filter(|line| line.starts_with("note:"));
+        Vec::from_iter(lines.map(str::to_owned))
+    };
+    let measured = notes(&desk.run("analyze take.wav"));
+    assert!(measured[0].contains("the hit is at 1.00 s") && measured[1].contains("another hit"));
+    assert_eq!(
+        notes(&desk.run("fit take.wav --model kick909 -o out.json")),
+        measured
+    );
+    let said = desk.run("fit take.wav --model clave808 -o out.json");
+    assert!(said.contains("take.wav: the fit is far off, by"), "{said}");
+}
+
+#[test]
 fn bad_requests_are_refused_before_any_work() {
     let desk = Desk::new();
     desk.refuse("fit drum.json -o out.json", &["drum.json"]);

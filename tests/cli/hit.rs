@@ -47,9 +47,10 @@ fn knobs_are_set_in_their_own_units_at_any_rate() {
 #[test]
 fn hits_in_any_order_fall_on_their_nearest_samples() {
     let desk = Desk::new();
-    let soft = desk.audio_of("hit kick808 --at 0:0.5").samples;
+    // A voice with no noise in it, since noise depends on the moment of the hit.
+    let soft = desk.audio_of("hit clave808 --at 0:0.5").samples;
     let both = desk
-        .audio_of("hit kick808 --at 2:1 --at 0.010011:0.5")
+        .audio_of("hit clave808 --at 2:1 --at 0.010011:0.5")
         .samples;
     assert!(peak(&both[..481]) == 0.0 && both[481..][..soft.len()] == soft);
     assert!(peak(&both[96_000..]) > 1.5 * peak(&soft));

@@ -1,8 +1,10 @@
 //! The built `batterhead` binary, run as a user runs it.
 
 mod analyze;
+mod audio_files;
 mod check;
 mod compare;
+mod controllers;
 mod desk;
 mod export;
 mod fit;

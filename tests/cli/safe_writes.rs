@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, song};
 
 #[test]
 fn a_file_from_a_newer_release_says_so_and_is_never_replaced() {
@@ -20,7 +20,11 @@ fn a_file_from_a_newer_release_says_so_and_is_never_replaced() {
         desk.write("newer.json", file.to_string());
         let said = format!("newer.json: {field}: 99 is from a newer release");
         desk.refuse("check newer.json -o newer.json", &[&said]);
-        for command in ["check studio", "hit kick808", "fit tom.flac"] {
+        let commands: &[_] = match name {
+            "kit.json" => &["check studio"],
+            _ => &["check kick808", "fit tom.flac"],
+        };
+        for command in commands {
             desk.refuse(&format!("{command} -o newer.json"), &["newer release"]);
         }
         assert_eq!(desk.read("newer.json"), file.to_string().as_bytes());
@@ -34,6 +38,101 @@ fn a_write_protected_file_is_not_replaced() {
     permissions.set_readonly(true);
     fs::set_permissions(desk.path("kit.json"), permissions).unwrap();
     desk.refuse("check studio -o kit.json", &["kit.json", "write-protected"]);
+}
+
+/// Every way to write a file: its ending, the kind in it, and the command up to the file's name.
+const OUTPUTS: [(&str, &str, &str); 8] = [
+    ("wav", "WAV", "render song.mid -o"),
+    ("wav", "WAV", "hit rim808 -o"),
+    (
+        "wav",
+        "WAV",
+        "fit tom.flac --model rim808 -o fitted.json --audio",
+    ),
+    ("svg", "SVG", "analyze rim808 --plot"),
+    ("json", "kit", "check tr808 -o"),
+    ("json", "pad", "check rim808 -o"),
+    ("json", "pad", "check physical -o"),
+    ("json", "pad", "fit tom.flac --model rim808 -o"),
+];
+
+fn desk_with_song() -> Desk {
+    let desk = Desk::new();
+    desk.write("song.mid", song(&[(0, &[0x99, 37, 100])]));
+    desk
+}
+
+#[test]
+fn a_file_is_replaced_only_by_its_own_kind_whatever_it_is_called() {
+    let desk = desk_with_song();
+    desk.run("hit rim808 -o take.wav");
+    desk.run("analyze rim808 --plot plot.svg");
+    let mistyped_kit = br#"{"format": "batterhead-kit", "version": 1, "pads": 7}"#;
+    let contents = [
+        ("WAV", desk.read("take.wav")),
+        ("SVG", desk.read("plot.svg")),
+        ("kit", desk.read("kit.json")),
+        ("kit", mistyped_kit.to_vec()),
+        ("pad", desk.read("pad.json")),
+        ("pad", desk.read("drum.json")),
+        ("other", desk.read("song.mid")),
+        ("other", desk.read("tom.flac")),
+        ("other", br#"{"name": "site", "version": 1}"#.to_vec()),
+        ("other", b"Tune the floor tom lower.".to_vec()),
+    ];
+    for (ending, written, command) in OUTPUTS {
+        for (held, bytes) in &contents {
+            let name = format!("old.{ending}");
+            desk.write(&name, bytes);
+            if *held != written {
+                let said = [&name, written, "will not be replaced"];
+                desk.refuse(&format!("{command} {name}"), &said);
+                assert_eq!(&desk.read(&name), bytes);
+            } else if !command.starts_with("fit") {
+                desk.run(&format!("{command} {name}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_never_promises_another_format() {
+    let desk = desk_with_song();
+    for (ending, _, command) in OUTPUTS {
+        let others = [
+            "flac", "MP3", "aif", "m4a", "mid", "png", "wav", "json", "svg",
+        ];
+        for other in others.into_iter().filter(|other| *other != ending) {
+            let advice = format!("must end in .{ending}");
+            desk.refuse(&format!("{command} new.{other}"), &[other, &advice]);
+        }
+    }
+    desk.write("tmp.x7Kq2Lm9Zp", "");
+    for name in ["LOUD.WAV", "plain", "kick-0.5", "tmp.x7Kq2Lm9Zp"] {
+        desk.run(&format!("hit rim808 -o {name}"));
+        assert!(desk.read(name).starts_with(b"RIFF"));
+    }
+}
+
+#[test]
+fn a_stem_does_not_replace_another_kind_and_then_nothing_is_written() {
+    let desk = desk_with_song();
+    desk.write_kit(
+        "one.json",
+        json!([{"name": "Rim", "model": "rim808", "notes": [37]}]),
+    );
+    desk.write("01 Rim.wav", desk.read("tom.flac"));
+    let command = "render song.mid --kit one.json --stems . -o out.wav";
+    desk.refuse(command, &["01 Rim.wav", "not a WAV"]);
+    assert_eq!(desk.read("01 Rim.wav"), desk.read("tom.flac"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_lead_an_output_over_another_kind() {
+    let desk = desk_with_song();
+    std::os::unix::fs::symlink(desk.path("song.mid"), desk.path("link.wav")).unwrap();
+    desk.refuse("render -o link.wav", &["link.wav", "not a WAV"]);
 }
 
 #[cfg(unix)]
@@ -54,9 +153,13 @@ mod failing_disk {
     fn loses_nothing(desk: &Desk, folder_mode: u32, cause: &str, command: impl Fn() -> Command) {
         desk.write("song.mid", song(&[(0, &[0x99, 36, 100])]));
         fs::create_dir(desk.path("work")).unwrap();
-        FILES
-            .iter()
-            .for_each(|file| desk.write(&format!("work/{file}"), "precious"));
+        desk.run("hit rim808 -o out.wav");
+        desk.run("check tr808 -o out.json");
+        desk.run("analyze rim808 --plot out.svg");
+        let precious = FILES.map(|file| desk.read(&file.replace("01 Kick", "out")));
+        for (file, bytes) in FILES.iter().zip(&precious) {
+            desk.write(&format!("work/{file}"), bytes);
+        }
         fs::set_permissions(desk.path("work"), Permissions::from_mode(folder_mode)).unwrap();
         for arguments in [
             "hit kick808 -o out.wav",
@@ -75,11 +178,7 @@ mod failing_disk {
                 "{arguments}: {said}"
             );
             assert_eq!(desk.names("work"), FILES);
-            assert!(
-                FILES
-                    .iter()
-                    .all(|file| desk.read(&format!("work/{file}")) == b"precious")
-            );
+            assert!(FILES.map(|file| desk.read(&format!("work/{file}"))) == precious);
         }
         fs::set_permissions(desk.path("work"), Permissions::from_mode(0o755)).unwrap();
     }

@@ -29,13 +29,11 @@ pub fn check_groove(products: &Path) -> Result<()> {
 }
 
 fn check(products: &Path, file: Option<&Path>, kits: &[FactoryKit]) -> Result<()> {
-    let song = file.map_or_else(|| Ok(Song::groove()), Song::load)?;
+    let mut song = file.map_or_else(|| Ok(Song::groove()), Song::load)?;
+    song.keep_drum_parts();
     let events = score(&song, RATE_HZ);
     let frames = events.last().map_or(0, |last| last.frame) + TAIL_FRAMES;
-    let settings = Settings {
-        channel: song.usual_channel(),
-        ..Settings::default()
-    };
+    let settings = Settings::default();
     let library = Library::load(&Format::Clap.bundle_in(products))?;
     let mut plugin = library.instantiate(Variant::Stereo)?;
 

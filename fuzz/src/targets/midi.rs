@@ -41,20 +41,18 @@ pub const MIDI: Target = Target {
     mutate: |input, random| mutate::bytes(input, TELLING_BYTES, random),
     check: |input| {
         Song::from_midi(input.into())
-            .map(|song| check(&song, input))
+            .map(|song| check(song, input))
             .is_ok()
     },
 };
 
-fn check(song: &Song, input: &[u8]) {
+fn check(mut song: Song, input: &[u8]) {
+    song.keep_drum_parts();
     let rate_hz = play::rate_for(input);
-    let settings = Settings {
-        channel: song.usual_channel(),
-        ..Settings::default()
-    };
+    let settings = Settings::default();
     let events = Vec::from_iter(song.events(rate_hz));
     assert!(events.is_sorted_by_key(|timed| timed.sample));
-    let survey = Survey::of(song, &KIT, settings, rate_hz);
+    let survey = Survey::of(&song, &KIT, settings, rate_hz);
     assert!(survey.last_sample <= events.last().map_or(0, |last| last.sample));
 
     let hurried = (0..).zip(events).map(|(count, timed)| TimedEvent {

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use batterhead_dsp::kit::Preset;
-use batterhead_offline::{Error, files};
+use batterhead_offline::Error;
+use batterhead_offline::files::{self, Kind};
 
 use super::export::Export;
 use crate::exporter::Exporter;
@@ -82,7 +83,12 @@ impl Task {
             }
             Self::Save(preset) => save(preset.clone(), path, session),
             Self::Export(export) => {
-                *exporter = Exporter::start(export.plan(), path.to_owned(), export.format);
+                // One file that must stay stops the export before it has replaced any other.
+                let plan = export.plan();
+                for file in plan.paths(path) {
+                    files::check_replaceable(&file, Kind::Wav)?;
+                }
+                *exporter = Exporter::start(plan, path.to_owned(), export.format);
                 Ok(())
             }
         }

@@ -8,13 +8,15 @@ use crate::listing::file_name;
 use crate::matcher::{Candidates, Job, Match};
 use crate::panels::nothing_here;
 use crate::session::Session;
-use crate::theme::{self, AMBER, DIM, FAINT, TEXT};
+use crate::theme::{self, AMBER, DIM, FAINT, RED, TEXT};
 use crate::widgets::{
     Button, SpectrogramView, card, heading, label, progress_bar, segments, text, well,
 };
 
 /// The bar of a ten-second fit gains one percent in this time.
 const BAR_STEP_SECONDS: f32 = 0.1;
+
+const NOTE_HEIGHT: f32 = 16.0;
 
 const CANDIDATES: [(Candidates, &str); 3] = [
     (Candidates::Physical, "Physical drum"),
@@ -78,9 +80,11 @@ fn show_progress(ui: &Ui, mut rect: Rect, job: &Job) -> bool {
 fn compare(ui: &Ui, rect: Rect, job: &Job, found: Option<&Match>) {
     let mut inside = card(ui, rect);
     show_distances(ui, inside.cut_top(36.0, GAP), found);
+    show_notes(ui, &mut inside, job, found);
     let [left, right] = inside.columns(GAP);
     let name = file_name(&job.path);
-    show_picture(ui, left, &format!("Recording: {name}"), job.recorded.get());
+    let recorded = job.recorded.get().map(|recorded| &recorded.spectrogram);
+    show_picture(ui, left, &format!("Recording: {name}"), recorded);
     let model = found.map_or("…", |found| found.sound.model().id());
     let title = format!("Pad {}: {model}", job.pad + 1);
     show_picture(ui, right, &title, found.map(|found| &found.spectrogram));
@@ -101,6 +105,18 @@ fn show_distances(ui: &Ui, rect: Rect, found: Option<&Match>) {
         heading(ui, cell.cut_top(12.0, 2.0), &title, DIM);
         let (value, ink) = (readings.as_ref()).map_or(("–", FAINT), |all| (&all[index], TEXT));
         label(ui, cell, Align::Min, value, theme::bold(17.0), ink);
+    }
+}
+
+/// A line for a fit that is far off, and one for each thing that is amiss in the recording.
+fn show_notes(ui: &Ui, rect: &mut Rect, job: &Job, found: Option<&Match>) {
+    let verdict = found.and_then(|found| found.distance.far_off());
+    let verdict = verdict.map(|verdict| (format!("The match is {verdict}."), RED));
+    let notes = job.recorded.get().into_iter().flat_map(|it| &it.notes);
+    let notes = notes.map(|note| (format!("Note: {note}."), AMBER));
+    for (words, ink) in verdict.into_iter().chain(notes) {
+        let line = rect.cut_top(NOTE_HEIGHT, 0.0);
+        label(ui, line, Align::Min, &words, theme::regular(12.0), ink);
     }
 }
 

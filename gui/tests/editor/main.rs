@@ -9,5 +9,6 @@ mod knobs;
 mod matching;
 mod pads;
 mod presets;
+mod replacing;
 mod rig;
 mod window;

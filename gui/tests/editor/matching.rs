@@ -161,3 +161,23 @@ fn another_kit_cancels_a_match_however_it_arrives() {
         assert_eq!(rig.heard(), loaded);
     }
 }
+
+#[test]
+fn what_was_left_out_of_a_recording_and_a_match_that_is_far_off_are_shown() {
+    let mut rig = Rig::at(KICK, "Match");
+    let kick = bare::stroke(&high_kick(), RATE_HZ, 1.0, None).unwrap();
+    let ghost = Vec::from_iter(kick.iter().map(|sample| 0.2 * sample));
+    record(&rig, "three.wav", &[&ghost[..], &kick, &kick].concat());
+    start(&mut rig, "This pad's model", "three.wav");
+    rig.finish_work();
+    assert_kick_is_matched(&rig);
+    assert!(rig.says("a quieter sound before it") && rig.says("another hit follows"));
+    assert!(!rig.says("far off"));
+
+    rig.select(HAT);
+    start(&mut rig, "This pad's model", "three.wav");
+    rig.finish_work();
+    assert!(rig.says("three.wav, but it is far off"));
+    rig.click("Dismiss");
+    assert!(rig.says("The match is far off, by"));
+}

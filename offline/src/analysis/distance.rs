@@ -5,11 +5,11 @@ use std::fmt;
 use itertools::iproduct;
 use serde::Serialize;
 
-use super::bands;
 use super::features::Features;
 use super::line::mean;
 use super::partials::Partial;
 use super::timbre::{RANGE_DB, Timbre};
+use crate::signal::bands;
 use crate::signal::units::cents;
 
 /// Partials further apart than a semitone are different partials.
@@ -18,6 +18,14 @@ const MATCH_CENTS: f64 = 100.0;
 /// In pairing partials, a decibel between their energies counts as this many cents, so that a
 /// strong partial pairs with its like and not with a faint neighbour.
 const CENTS_PER_DB: f64 = 3.0;
+
+/// Fits to real drums come within 4.5 dB in bands and 3 dB in envelope. Past these, a listener hears
+/// another sound.
+const FAR_BANDS_DB: f64 = 6.0;
+const FAR_ENVELOPE_DB: f64 = 5.0;
+
+/// Between two hits that each have one clear partial to follow, this is another note.
+const FAR_PITCH_CENTS: f64 = 100.0;
 
 /// Each term is 0 for equal hits, and none depends on their loudness. Partials count by their
 /// amplitude over time. A term is `None` when the hits have nothing to compare for it.
@@ -108,6 +116,24 @@ impl Distance {
             glide_cents: rms(glides),
             attack_balance_db: (a.attack_balance_db - b.attack_balance_db).abs(),
         }
+    }
+
+    /// What is amiss, if the two are too far apart to pass for one sound.
+    pub fn far_off(&self) -> Option<String> {
+        let Self {
+            bands_db,
+            envelope_db,
+            pitch_cents,
+            ..
+        } = *self;
+        let is_out_of_tune = self.glide_cents.is_some() && pitch_cents > FAR_PITCH_CENTS;
+        let misses = [
+            (bands_db > FAR_BANDS_DB).then(|| format!("{bands_db:.1} dB in spectrum")),
+            (envelope_db > FAR_ENVELOPE_DB).then(|| format!("{envelope_db:.1} dB in envelope")),
+            is_out_of_tune.then(|| format!("{pitch_cents:.0} cents in pitch")),
+        ];
+        let misses = Vec::from_iter(misses.into_iter().flatten());
+        (!misses.is_empty()).then(|| format!("far off, by {}", misses.join(" and ")))
     }
 
     /// Every term, in the order in which it is printed.

@@ -3,7 +3,6 @@
 //! Every function takes mono samples at [`RATE_HZ`](crate::recording::RATE_HZ) that start at the hit's onset, and counts
 //! them as silent after their end.
 
-pub mod bands;
 mod distance;
 pub mod drum;
 mod features;
@@ -21,5 +20,6 @@ pub use partials::{Partial, partials};
 pub use spectrum::strongest_partial_hz;
 pub(crate) use spectrum::{LOWEST_HZ, Spectrum, strongest_partial, sustain};
 
+pub use crate::signal::bands;
 pub use crate::signal::level::{energy, envelope, peak, power_db};
 pub use crate::signal::units::cents;

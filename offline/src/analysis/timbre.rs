@@ -4,7 +4,7 @@ use std::array;
 
 use serde::Serialize;
 
-use super::bands;
+use crate::signal::bands;
 use crate::signal::level::{energy, envelope, power_db};
 use crate::signal::units::samples_in;
 

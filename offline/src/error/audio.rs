@@ -8,8 +8,12 @@ use batterhead_dsp::hit::SAMPLE_RATES_HZ;
 pub enum AudioError {
     #[error("this is not a WAV, FLAC, AIFF, Ogg Vorbis or MP3 file with audio in it")]
     NotAudio,
-    #[error("this kind of audio cannot be read ({0}); save it as plain WAV or FLAC")]
-    Encoding(symphonia::core::errors::Error),
+    #[error("the audio cannot be read ({0}); save it as plain WAV or FLAC")]
+    Unreadable(String),
+    #[error(
+        "this WAV file holds {name} (format {code:#06x}) that cannot be read; save it as plain WAV or FLAC"
+    )]
+    Encoding { name: &'static str, code: u16 },
     #[error("the audio is damaged at {seconds:.2} s")]
     Damaged { seconds: f64 },
     #[error("the sample rate of {0} Hz is outside the allowed range, {lowest} to {highest} Hz",

@@ -10,6 +10,7 @@ use batterhead_dsp::json;
 
 pub use self::audio::AudioError;
 pub use self::midi::MidiError;
+use crate::kind::Kind;
 
 /// A failure, and the file that it is about.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +40,10 @@ pub enum Cause {
     TooLarge { limit_bytes: usize },
     #[error("this is not an ordinary file, so it will not be replaced")]
     NotAFile,
+    #[error("what is written here is {0}, so its name must end in .{ending}", ending = .0.extension())]
+    Misnamed(Kind),
+    #[error("this file is not {0}, so it will not be replaced by one")]
+    OtherKind(Kind),
     #[error("this file is write-protected, so it will not be replaced")]
     ReadOnly,
     #[error("this file is from a newer release, so it will not be replaced")]
@@ -49,7 +54,9 @@ pub enum Cause {
         "the audio is longer than the {most_minutes} minutes that a WAV file holds at this rate and depth"
     )]
     TooLong { most_minutes: u64 },
-    #[error("nothing was written, because every pad that plays is muted or turned fully down")]
+    #[error(
+        "nothing was written, because every pad that plays is muted or turned fully down, by the kit or by the song's volume"
+    )]
     Silent,
 }
 

@@ -1,4 +1,4 @@
-//! Telling a hit from what surrounds it: silence, an offset, the next hit, noise and clipping.
+//! Telling a hit from what surrounds it: silence, an offset, the next hit and clipping.
 
 use std::ops::Range;
 
@@ -21,19 +21,6 @@ const RISE: f32 = 10.0;
 /// Whatever is 40 dB under the first hit is the room, and not a hit.
 const FAINTEST_HIT: f32 = 1e-4;
 
-/// The step in which noise is sought, and the fewest steps in which it shows that it is steady.
-const NOISE_FRAME_SECONDS: f64 = 0.025;
-const FEWEST_NOISE_FRAMES: usize = 4;
-
-/// Noise holds its power to half a decibel from one fifth of the file to the next.
-const STEADY: Range<f32> = 0.89..1.12;
-
-/// Noise 60 dB down does no harm, and what is within 30 dB may be a long ring.
-const NOISE_SHARE: Range<f32> = 1e-6..1e-3;
-
-/// Above this many times the noise's power, the hit's level is right to about a decibel.
-const ABOVE_NOISE: f32 = 4.0;
-
 /// A flat top stays above this share of the extreme, which allows for filtering after the clipping.
 const TOP_SHARE: f32 = 0.96;
 
@@ -44,22 +31,22 @@ const FLAT_SAMPLES: usize = 4;
 /// sine of any frequency, that product is 0.16.
 const SQUARENESS: f32 = 0.6;
 
-/// Without the unchanging stretches at either end, which are silence at any offset.
-pub fn without_silence(samples: &[f32]) -> &[f32] {
+/// All but the unchanging stretches at either end, which are silence at any offset.
+pub fn sounding(samples: &[f32]) -> Range<usize> {
     let changes = |pair: &[f32]| pair[0] != pair[1];
     let first = samples.windows(2).position(changes);
     let last = samples.windows(2).rposition(changes);
     let Some((first, last)) = first.zip(last) else {
-        return &[];
+        return 0..0;
     };
     let start = first + usize::from(first > 0);
     let end = last + 1 + usize::from(last + 2 == samples.len());
-    &samples[start..end]
+    start..end
 }
 
 /// Subtracts a constant. A high-pass filter would ring, and a plain mean would turn a kick's own
 /// lopsided attack into an offset under its tail.
-pub fn remove_offset(samples: &mut [f32]) {
+pub fn without_offset(samples: &[f32]) -> Vec<f32> {
     let length = (samples.len() / 2).max(FEWEST_OFFSET_SAMPLES);
     let tail = &samples[samples.len().saturating_sub(length)..];
     let step = 2.0 / tail.len() as f64;
@@ -71,7 +58,7 @@ pub fn remove_offset(samples: &mut [f32]) {
         weights += weight;
     }
     let offset = (sum / weights) as f32;
-    samples.iter_mut().for_each(|sample| *sample -= offset);
+    samples.iter().map(|sample| sample - offset).collect()
 }
 
 /// The length of a hit that starts at the first sample, if another follows it.
@@ -89,23 +76,6 @@ pub fn next_hit(samples: &[f32], rate_hz: f64) -> Option<usize> {
         place.map(|place| (place + HISTORY_FRAMES) * frame)
     });
     rises.min()
-}
-
-/// The length of a hit that sinks into steady noise or hum while it could still be heard.
-pub fn above_noise(samples: &[f32], rate_hz: f64) -> Option<usize> {
-    let frame = (NOISE_FRAME_SECONDS * rate_hz) as usize;
-    let powers = envelope(&samples[..samples.len() / frame * frame], frame);
-    let mut fifths = powers
-        .rchunks((powers.len() / 5).max(FEWEST_NOISE_FRAMES))
-        .map(|frames| frames.iter().sum::<f32>() / frames.len() as f32);
-    let (floor, before) = (fifths.next()?, fifths.next()?);
-    if !(STEADY.contains(&(before / floor)) && NOISE_SHARE.contains(&(floor / peak(&powers)))) {
-        return None;
-    }
-    let last = powers
-        .iter()
-        .rposition(|&power| power > ABOVE_NOISE * floor)?;
-    Some((last + 1) * frame)
 }
 
 /// Whether the wave is cut off flat at its highest or its lowest.

@@ -1,8 +1,6 @@
-//! From an audio file to mono samples.
+//! From an audio file's bytes to its channels.
 
-use std::fs::File;
-use std::io::ErrorKind;
-use std::path::Path;
+use std::io::{Cursor, ErrorKind};
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
@@ -10,22 +8,42 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::io::MediaSourceStream;
 
 use super::limits::check_size;
-use crate::error::{AudioError, Cause};
-use crate::signal::level::energy;
+use super::wave;
+use crate::error::AudioError;
+use crate::kind::is_wav;
 
-/// A mix with less than this share of the first channel's energy has cancelled, as when one side
-/// is wired backwards. One live channel of two gives a quarter.
-const CANCELLED_SHARE: f64 = 0.05;
+/// At least one channel, all of one length.
+pub struct Audio {
+    pub channels: Vec<Vec<f32>>,
+    pub rate_hz: f64,
+}
 
-/// The mean of a file's channels, and their rate. A file that breaks off gives what it has.
-pub fn mono(path: &Path) -> Result<(Vec<f32>, f64), Cause> {
-    let source = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
+/// A file that breaks off gives what it has.
+pub fn decode(file: Vec<u8>) -> Result<Audio, AudioError> {
+    if !is_wav(&file) {
+        return decode_stream(file);
+    }
+    let contents = wave::open(&file)?;
+    decode_stream(contents.stream).map_err(|error| match error {
+        AudioError::NotAudio => contents.refusal,
+        other => other,
+    })
+}
+
+/// The decoder's own reason, unless that is only that it found no audio.
+fn refusal(error: Error) -> AudioError {
+    match error {
+        Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => AudioError::NotAudio,
+        Error::Unsupported(reason) if reason.contains("(probe)") => AudioError::NotAudio,
+        other => AudioError::Unreadable(other.to_string()),
+    }
+}
+
+fn decode_stream(stream: Vec<u8>) -> Result<Audio, AudioError> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(stream)), Default::default());
     let mut format = symphonia::default::get_probe()
         .probe(&Hint::new(), source, Default::default(), Default::default())
-        .map_err(|error| match error {
-            Error::IoError(error) if error.kind() != ErrorKind::UnexpectedEof => Cause::Io(error),
-            _ => AudioError::NotAudio.into(),
-        })?;
+        .map_err(refusal)?;
     let (track_id, parameters) = format
         .default_track(TrackType::Audio)
         .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
@@ -34,37 +52,35 @@ pub fn mono(path: &Path) -> Result<(Vec<f32>, f64), Cause> {
     check_size(0, rate_hz)?;
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(parameters, &Default::default())
-        .map_err(AudioError::Encoding)?;
+        .map_err(refusal)?;
 
-    let (mut mix, mut first_channel, mut interleaved) = (Vec::new(), Vec::new(), Vec::new());
-    let mut has_gap = false;
-    loop {
-        let packet = match format.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track_id => packet,
-            Ok(Some(_)) => continue,
-            Err(Error::IoError(error)) if error.kind() != ErrorKind::UnexpectedEof => {
-                return Err(error.into());
-            }
-            Ok(None) | Err(_) => break,
-        };
-        let Ok(audio) = decoder.decode(&packet) else {
-            has_gap = !mix.is_empty();
+    let (mut channels, mut planes) = (Vec::<Vec<f32>>::new(), Vec::<Vec<f32>>::new());
+    let (mut length, mut fault) = (0, None);
+    while let Ok(Some(packet)) = format.next_packet() {
+        if packet.track_id != track_id {
             continue;
-        };
-        if has_gap {
-            let seconds = mix.len() as f64 / rate_hz;
-            return Err(AudioError::Damaged { seconds }.into());
         }
-        let channels = audio.spec().channels().count().max(1);
-        audio.copy_to_vec_interleaved::<f32>(&mut interleaved);
-        let frames = interleaved.chunks_exact(channels);
-        first_channel.extend(frames.clone().map(|frame| frame[0]));
-        mix.extend(frames.map(|frame| frame.iter().sum::<f32>() / channels as f32));
-        check_size(mix.len(), rate_hz)?;
+        match decoder.decode(&packet) {
+            Ok(audio) => audio.copy_to_vecs_planar(&mut planes),
+            Err(error) => {
+                fault = Some(error);
+                continue;
+            }
+        }
+        let has_gap = fault.take().is_some() || planes.len() != channels.len();
+        if has_gap && length > 0 {
+            let seconds = length as f64 / rate_hz;
+            return Err(AudioError::Damaged { seconds });
+        }
+        channels.resize(planes.len(), Vec::new());
+        for (channel, plane) in channels.iter_mut().zip(&planes) {
+            channel.extend(plane);
+        }
+        length = channels.first().map_or(0, Vec::len);
+        check_size(length, rate_hz)?;
     }
-    if mix.is_empty() {
-        return Err(AudioError::NotAudio.into());
+    if length == 0 {
+        return Err(fault.map_or(AudioError::NotAudio, refusal));
     }
-    let has_cancelled = energy(&mix) < CANCELLED_SHARE * energy(&first_channel);
-    Ok((if has_cancelled { first_channel } else { mix }, rate_hz))
+    Ok(Audio { channels, rate_hz })
 }

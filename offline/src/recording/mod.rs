@@ -1,8 +1,14 @@
 //! One hit, out of whatever audio file people have.
 
+mod background;
+mod channels;
 mod clean;
 mod decode;
+mod floor;
 mod limits;
+mod note;
+mod start;
+mod wave;
 
 use std::path::Path;
 
@@ -10,19 +16,19 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler};
 
 pub use self::limits::MOST_SECONDS;
-use self::limits::check_size;
+use self::limits::{MOST_FILE_BYTES, check_size};
+pub use self::note::Note;
+use self::start::first_loud_sample;
 pub use crate::error::AudioError;
 use crate::error::{About, Error};
+use crate::files;
 use crate::signal::level::{envelope, peak, power_db};
 pub use crate::signal::units::RATE_HZ;
 
-/// A hit has begun when it passes this share of its peak.
-const ONSET_SHARE: f32 = 0.05;
-
-/// What is kept ahead of that moment: half a millisecond.
+/// What is kept ahead of a hit's first loud sample: half a millisecond.
 const LEAD_SAMPLES: usize = 24;
 
-/// What is resampled ahead of that moment, so that the filter sees the whole attack.
+/// What is resampled ahead of that sample, so that the filter sees the whole attack.
 const MARGIN_SECONDS: f64 = 0.005;
 
 /// Converters and resamplers are flat up to about this share of their rate.
@@ -43,6 +49,9 @@ const ENDING_SAMPLES: usize = 2400;
 /// A hit that ends above this, relative to its loudest, was stopped or faded rather than over.
 const DIED_AWAY_DB: f64 = -70.0;
 
+/// One that ends above this has lost a part that is plainly heard.
+const STILL_LOUD_DB: f64 = -30.0;
+
 /// One hit in mono at [`RATE_HZ`], at its own level and with no offset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recording {
@@ -58,16 +67,26 @@ pub struct Recording {
     pub ending_db: f64,
     /// How long after this hit another began, which was left out.
     pub next_hit_seconds: Option<f64>,
+    /// How far into the audio it began, if a quieter sound came first, which was left out.
+    pub late_start_seconds: Option<f64>,
+    /// Whether rumble, noise or another ring was taken out from under it.
+    pub had_background: bool,
+    /// The only channel that was taken, counted from 0, if their sum would have cancelled.
+    pub channel: Option<usize>,
 }
 
 impl Recording {
-    /// Reads the first hit of a WAV, FLAC, AIFF, Ogg Vorbis or MP3 file.
+    /// Reads the hit in a WAV, FLAC, AIFF, Ogg Vorbis or MP3 file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (samples, rate_hz) = decode::mono(path).about(path)?;
-        Self::from_samples(&samples, rate_hz).about(path)
+        let audio = decode::decode(files::read(path, MOST_FILE_BYTES)?).about(path)?;
+        let mono = channels::to_mono(audio.channels);
+        Ok(Self {
+            channel: mono.channel,
+            ..Self::from_samples(&mono.samples, audio.rate_hz).about(path)?
+        })
     }
 
-    /// Takes the first hit of some mono audio.
+    /// Takes the strongest hit of some mono audio, or the first of several that are about equal.
     pub fn from_samples(samples: &[f32], rate_hz: f64) -> Result<Self, AudioError> {
         check_size(samples.len(), rate_hz)?;
         let is_sound = |sample: &f32| sample.abs() <= LARGEST_SAMPLE;
@@ -75,26 +94,34 @@ impl Recording {
             let seconds = index as f64 / rate_hz;
             return Err(AudioError::Damaged { seconds });
         }
-        let sound = clean::without_silence(samples);
-        let mut hit = sound.to_vec();
-        clean::remove_offset(&mut hit);
+        let span = clean::sounding(samples);
+        let sound = &samples[span.clone()];
+        let mut hit = clean::without_offset(sound);
         if peak(&hit) < SILENT_PEAK {
             return Err(AudioError::Silent);
         }
 
-        let start = first_loud_sample(&hit);
-        let next_hit = clean::next_hit(&hit[start..], rate_hz);
-        if let Some(length) = next_hit {
-            hit = clean::without_silence(&sound[..start + length]).to_vec();
-            clean::remove_offset(&mut hit);
+        let start = start::find(&hit, rate_hz);
+        let end = clean::next_hit(&hit[start.attack_sample..], rate_hz)
+            .map(|length| start.attack_sample + length);
+        if let Some(end) = end {
+            hit = clean::without_offset(&sound[..clean::sounding(&sound[..end]).end]);
         }
-        if let Some(length) = clean::above_noise(&hit[start..], rate_hz) {
-            hit.truncate(start + length);
+        let first = start.sample.min(hit.len());
+        let is_clipped = clean::is_clipped(&hit[first.saturating_sub(1)..]);
+        let background = background::remove(&mut hit, first, rate_hz);
+        if let Some(length) = floor::length_above(&hit[first..], background.kept_power, rate_hz) {
+            hit.truncate(first + length);
         }
-        let is_clipped = clean::is_clipped(&hit);
         let margin = (MARGIN_SECONDS * rate_hz) as usize;
-        let hit = resampled(with_lead(&hit, margin), rate_hz);
-        let samples = with_lead(&hit, LEAD_SAMPLES);
+        let hit = resampled(with_lead(&hit, first, margin), rate_hz);
+        // Resampling may move the first loud sample, unless a background hides it anyway.
+        let first = if start.follows_a_sound {
+            (margin as f64 * RATE_HZ / rate_hz).round() as usize
+        } else {
+            first_loud_sample(&hit)
+        };
+        let samples = with_lead(&hit, first.min(hit.len()), LEAD_SAMPLES);
         if samples.len() < FEWEST_SAMPLES {
             return Err(AudioError::TooShort);
         }
@@ -103,7 +130,11 @@ impl Recording {
             bandwidth_hz: USABLE_SHARE * rate_hz.min(RATE_HZ),
             is_clipped,
             ending_db: ending_db(&samples),
-            next_hit_seconds: next_hit.map(|length| length as f64 / rate_hz),
+            next_hit_seconds: end.map(|end| (end - start.sample) as f64 / rate_hz),
+            late_start_seconds: (start.follows_a_sound)
+                .then(|| (span.start + start.sample) as f64 / rate_hz),
+            had_background: background.was_removed,
+            channel: None,
             samples,
         })
     }
@@ -112,23 +143,33 @@ impl Recording {
     pub fn is_cut_short(&self) -> bool {
         self.ending_db > DIED_AWAY_DB
     }
+
+    /// What was left out of it, and what is wrong with it.
+    pub fn notes(&self) -> impl Iterator<Item = Note> + use<> {
+        let ending_db = self.ending_db;
+        let notes = [
+            self.channel
+                .map(|index| Note::OneChannel { number: index + 1 }),
+            self.late_start_seconds
+                .map(|seconds| Note::EarlierSound { seconds }),
+            self.next_hit_seconds
+                .map(|seconds| Note::NextHit { seconds }),
+            self.had_background.then_some(Note::Background),
+            self.is_clipped.then_some(Note::Clipped),
+            (ending_db > STILL_LOUD_DB).then_some(Note::CutShort { ending_db }),
+        ];
+        notes.into_iter().flatten()
+    }
 }
 
-/// Where a hit at [`RATE_HZ`] starts: half a millisecond before its first sample above 5 % of the
+/// Where a lone hit at [`RATE_HZ`] starts: half a millisecond before its first sample above 5 % of the
 /// peak, or 0 if there is no room for that.
 pub fn onset(samples: &[f32]) -> usize {
     first_loud_sample(samples).saturating_sub(LEAD_SAMPLES)
 }
 
-fn first_loud_sample(samples: &[f32]) -> usize {
-    let threshold = ONSET_SHARE * peak(samples);
-    let is_loud = |sample: &f32| sample.abs() > threshold;
-    samples.iter().position(is_loud).unwrap_or(0)
-}
-
-/// The hit with exactly `lead` samples ahead of its first loud one.
-fn with_lead(samples: &[f32], lead: usize) -> Vec<f32> {
-    let first = first_loud_sample(samples);
+/// The hit with exactly `lead` samples ahead of the one at `first`.
+fn with_lead(samples: &[f32], first: usize, lead: usize) -> Vec<f32> {
     let mut hit = vec![0.0; lead.saturating_sub(first)];
     hit.extend(&samples[first.saturating_sub(lead)..]);
     hit

@@ -1,158 +1,167 @@
 //! Standard MIDI Files, read lazily: tracks are merged and ticks become seconds on the way.
 
-use std::iter;
+use itertools::{Either, Itertools};
 
-use batterhead_dsp::engine::Event;
-use itertools::Itertools;
-use midly::{EventIter, Format, Fps, Header, MetaMessage, Timing, TrackEventKind};
-
+use super::clock::{Clock, DEFAULT_MICROSECONDS_PER_BEAT, Division};
+use super::track::{Fault, Message, Ticked, Track};
 use crate::error::MidiError;
 
-/// The tempo until a file sets one: 120 quarter notes a minute.
-const DEFAULT_MICROSECONDS_PER_BEAT: u32 = 500_000;
+/// A chunk begins with four letters and its length.
+const CHUNK_HEAD_BYTES: usize = 8;
 
-/// Reads every event once, so that playing cannot fail half way.
-pub(super) fn check(bytes: &[u8]) -> Result<(), MidiError> {
-    let (header, mut chunks) = midly::parse(bytes).map_err(|_| match bytes {
-        [] => MidiError::Empty,
-        [b'M', b'T', b'h', b'd', ..] => MidiError::Header,
-        _ => MidiError::NotMidi,
-    })?;
-    if matches!(header.timing, Timing::Timecode(_, 0))
-        || header.timing == Timing::Metrical(0.into())
-    {
-        return Err(MidiError::NoTimeDivision);
-    }
-    let declared = chunks.size_hint().0;
-    for track in 1..=usize::from(u16::MAX) {
-        match chunks.next() {
-            Some(Ok(events)) => {
-                for (event, read) in (1..).zip(read_track(events)) {
-                    let read = read.map_err(|_| MidiError::Damaged { track, event })?;
-                    if read.kind == TrackEventKind::Meta(MetaMessage::Tempo(0.into())) {
-                        return Err(MidiError::NoTempo { track, event });
-                    }
-                }
-            }
-            _ if track <= declared => return Err(MidiError::Truncated { track, declared }),
-            // Some programs pad their files.
-            _ => break,
-        }
-    }
-    Ok(())
+/// As many as a header can count.
+const MOST_TRACKS: usize = u16::MAX as usize;
+
+/// A file whose every event has been read once, so that playing cannot fail half way.
+#[derive(Clone, Debug)]
+pub struct Smf {
+    bytes: Vec<u8>,
+    /// In format 2, each track is a piece of its own, with its own tempo.
+    is_sequential: bool,
+    division: Division,
+    tracks: Vec<Chunk>,
 }
 
-/// The events of a file that has passed [`check`], with their times in seconds.
-pub(super) fn events(bytes: &[u8]) -> impl Iterator<Item = (f64, Event)> {
-    midly::parse(bytes)
-        .into_iter()
-        .flat_map(|(Header { format, timing }, chunks)| {
-            let tracks = chunks
-                .map_while(Result::ok)
-                .take(usize::from(u16::MAX))
-                .map(|events| read_track(events).map_while(Result::ok));
-            let merged: Box<dyn Iterator<Item = Ticked<'_>>> = match format {
-                Format::Sequential => Box::new(tracks.flatten()),
-                Format::SingleTrack | Format::Parallel => Box::new(
-                    tracks
-                        .enumerate()
-                        .map(|(track, events)| events.map(move |event| (track, event)))
-                        .kmerge_by(|(a_track, a), (b_track, b)| {
-                            (a.tick, a_track) < (b.tick, b_track)
-                        })
-                        .map(|(_, event)| event),
-                ),
-            };
-            let mut clock = Clock::new(timing, 0.0);
-            merged.filter_map(move |Ticked { tick, kind }| {
-                let seconds = clock.seconds_at(tick);
-                match kind {
-                    TrackEventKind::Meta(MetaMessage::Tempo(tempo)) => {
-                        clock.set_tempo(tick, tempo.as_int())
-                    }
-                    // Each track of a format 2 file is a piece of its own, with its own tempo.
-                    TrackEventKind::Meta(MetaMessage::EndOfTrack)
-                        if format == Format::Sequential =>
-                    {
-                        clock = Clock::new(timing, seconds)
-                    }
-                    TrackEventKind::Midi { .. } => {
-                        let mut message = [0; 3];
-                        kind.as_live_event()?.write(&mut &mut message[..]).ok()?;
-                        return Some((seconds, Event::from_midi(&message)?));
-                    }
-                    _ => {}
-                }
-                None
-            })
+/// Where a chunk's body is said to be.
+#[derive(Clone, Copy, Debug)]
+struct Chunk {
+    id: [u8; 4],
+    start: usize,
+    length: usize,
+}
+
+impl Chunk {
+    fn at(bytes: &[u8], position: usize, length_of: fn([u8; 4]) -> u32) -> Option<Self> {
+        let (&id, rest) = bytes.get(position..)?.split_first_chunk()?;
+        Some(Self {
+            id,
+            start: position + CHUNK_HEAD_BYTES,
+            length: length_of(*rest.first_chunk()?) as usize,
         })
+    }
+
+    fn end(self) -> usize {
+        self.start.saturating_add(self.length)
+    }
+
+    fn events(self, bytes: &[u8]) -> Track<'_> {
+        Track::new(&bytes[self.start..], self.length)
+    }
 }
 
-/// An event, and the ticks since its track began.
-struct Ticked<'a> {
-    tick: u64,
-    kind: TrackEventKind<'a>,
-}
-
-/// A track up to and including its end, which is supplied if the file leaves it out.
-fn read_track(mut events: EventIter<'_>) -> impl Iterator<Item = midly::Result<Ticked<'_>>> {
-    const END: TrackEventKind<'_> = TrackEventKind::Meta(MetaMessage::EndOfTrack);
-    let mut tick = 0;
-    let read = iter::repeat_with(move || {
-        // The standard has meta and system events cancel running status, but real files carry on.
-        let status = events.running_status();
-        let event = events.next().transpose()?;
-        *events.running_status_mut() = events.running_status().or(status);
-        tick += event.map_or(0, |event| u64::from(event.delta.as_int()));
-        Ok(Ticked {
-            tick,
-            kind: event.map_or(END, |event| event.kind),
-        })
-    });
-    read.take_while_inclusive(|event| event.as_ref().is_ok_and(|event| event.kind != END))
-}
-
-/// Turns ticks into seconds. It counts from the last tempo change, so that errors do not pile up.
-struct Clock {
-    timing: Timing,
-    microseconds_per_beat: u32,
-    since_tick: u64,
-    since_seconds: f64,
-}
-
-impl Clock {
-    fn new(timing: Timing, since_seconds: f64) -> Self {
-        Self {
-            timing,
-            microseconds_per_beat: DEFAULT_MICROSECONDS_PER_BEAT,
-            since_tick: 0,
-            since_seconds,
+impl Smf {
+    pub fn read(bytes: Vec<u8>) -> Result<Self, MidiError> {
+        if bytes.is_empty() {
+            return Err(MidiError::Empty);
         }
+        let start = header_position(&bytes).ok_or(MidiError::NotMidi)?;
+        let header = Chunk::at(&bytes, start, u32::from_be_bytes).ok_or(MidiError::Header)?;
+        let Some(&[_, format @ 0..=2, many, few, coarse, fine, ..]) =
+            bytes.get(header.start..header.end())
+        else {
+            return Err(MidiError::Header);
+        };
+        Ok(Self {
+            is_sequential: format == 2,
+            division: Division::read([coarse, fine])?,
+            tracks: find_tracks(&bytes, header.end(), u16::from_be_bytes([many, few]).into())?,
+            bytes,
+        })
     }
 
-    fn seconds_at(&self, tick: u64) -> f64 {
-        let ticks = (tick - self.since_tick) as f64;
-        self.since_seconds
-            + match self.timing {
-                Timing::Metrical(per_beat) => {
-                    ticks * f64::from(self.microseconds_per_beat)
-                        / (f64::from(per_beat.as_int()) * 1e6)
+    /// Every message in order, with its time in seconds.
+    pub fn messages(&self) -> impl Iterator<Item = (f64, Message<'_>)> {
+        let tracks = (self.tracks.iter()).map(|it| it.events(&self.bytes).map_while(Result::ok));
+        let merged = if self.is_sequential {
+            Either::Left(tracks.flatten())
+        } else {
+            let numbered = tracks
+                .enumerate()
+                .map(|(track, events)| events.map(move |event| (track, event)));
+            let in_order = numbered
+                .kmerge_by(|(a_track, a), (b_track, b)| (a.tick, a_track) < (b.tick, b_track));
+            Either::Right(in_order.map(|(_, event)| event))
+        };
+        let mut clock = Clock::new(self.division, 0.0);
+        merged.map(move |Ticked { tick, message }| {
+            let seconds = clock.seconds_at(tick);
+            match message {
+                Message::Tempo {
+                    microseconds_per_beat,
+                } => clock.set_tempo(tick, microseconds_per_beat),
+                Message::End if self.is_sequential => {
+                    clock = Clock::new(self.division, seconds);
+                    let microseconds_per_beat = DEFAULT_MICROSECONDS_PER_BEAT;
+                    return (
+                        seconds,
+                        Message::Tempo {
+                            microseconds_per_beat,
+                        },
+                    );
                 }
-                Timing::Timecode(Fps::Fps29, per_frame) => {
-                    ticks * 1001.0 / (30_000.0 * f64::from(per_frame))
-                }
-                Timing::Timecode(fps, per_frame) => {
-                    ticks / (f64::from(fps.as_int()) * f64::from(per_frame))
-                }
+                _ => {}
             }
+            (seconds, message)
+        })
     }
+}
 
-    fn set_tempo(&mut self, tick: u64, microseconds_per_beat: u32) {
-        *self = Self {
-            microseconds_per_beat,
-            since_tick: tick,
-            since_seconds: self.seconds_at(tick),
-            ..*self
+/// At the start, or inside the RIFF wrapper of an `.rmi` file.
+fn header_position(bytes: &[u8]) -> Option<usize> {
+    let mut position = 0;
+    if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"RMID") {
+        let chunk_at = |position| Chunk::at(bytes, position, u32::from_le_bytes);
+        let next = |chunk: &Chunk| chunk_at(chunk.end().checked_next_multiple_of(2)?);
+        let mut chunks = std::iter::successors(chunk_at(12), next);
+        position = chunks.find(|chunk| &chunk.id == b"data")?.start;
+    }
+    bytes[position..].starts_with(b"MThd").then_some(position)
+}
+
+fn find_tracks(
+    bytes: &[u8],
+    mut position: usize,
+    declared: usize,
+) -> Result<Vec<Chunk>, MidiError> {
+    let chunk_at = |position| Chunk::at(bytes, position, u32::from_be_bytes);
+    let mut tracks = Vec::new();
+    while let Some(chunk) = chunk_at(position).filter(|_| tracks.len() < MOST_TRACKS) {
+        let (track, is_extra) = (tracks.len() + 1, tracks.len() >= declared);
+        position = match &chunk.id {
+            b"MTrk" => match check_track(chunk.events(bytes), track, declared) {
+                Ok(length) => {
+                    tracks.push(chunk);
+                    // Stated lengths are often a few bytes off.
+                    let end = chunk.start + length;
+                    let is_next = bytes[end..].starts_with(b"MTrk");
+                    if is_next { end } else { end.max(chunk.end()) }
+                }
+                // Some programs leave what was in the file before.
+                Err(_) if is_extra => break,
+                Err(error) => return Err(error),
+            },
+            b"MThd" if is_extra => break,
+            _ => chunk.end(),
         };
     }
+    if tracks.len() < declared {
+        let track = tracks.len() + 1;
+        return Err(MidiError::Truncated { track, declared });
+    }
+    Ok(tracks)
+}
+
+/// The track's true length in bytes, if all of it can be played.
+fn check_track(mut events: Track<'_>, track: usize, declared: usize) -> Result<usize, MidiError> {
+    for (event, read) in (1..).zip(&mut events) {
+        match read.map(|read| read.message) {
+            Err(Fault::Truncated) => return Err(MidiError::Truncated { track, declared }),
+            Err(Fault::Damaged) => return Err(MidiError::Damaged { track, event }),
+            Ok(Message::Tempo {
+                microseconds_per_beat: 0,
+            }) => return Err(MidiError::NoTempo { track, event }),
+            Ok(_) => {}
+        }
+    }
+    Ok(events.position())
 }

@@ -6,3 +6,4 @@ mod partials;
 mod pitch;
 mod recording;
 mod signals;
+mod surroundings;

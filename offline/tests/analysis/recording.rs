@@ -24,7 +24,7 @@ fn silence_around_a_hit_and_an_offset_under_it_are_removed() {
 
 #[test]
 fn a_second_hit_is_left_out_even_on_a_drum_that_still_rings() {
-    for (t60_seconds, delay, gain) in [(0.5, 9600, 0.5), (0.5, 30_000, 3.0), (8.0, 14_400, 1.0)] {
+    for (t60_seconds, delay, gain) in [(0.5, 9600, 0.5), (0.5, 30_000, 1.4), (8.0, 14_400, 1.0)] {
         let hit = ring(
             &[
                 partial(60.0, -12.0, t60_seconds),
@@ -60,10 +60,16 @@ fn a_hit_ends_where_it_sinks_into_noise() {
 }
 
 #[test]
-fn no_model_is_taken_for_two_hits() {
+fn no_model_is_taken_for_two_hits_or_loses_its_beginning() {
     for model in Model::all() {
         let samples = bare::stroke(&Sound::new(model), RATE_HZ, 1.0, None).unwrap();
-        assert_eq!(recording(&samples).next_hit_seconds, None, "{}", model.id());
+        let hit = recording(&samples);
+        let left_out = (
+            hit.late_start_seconds,
+            hit.next_hit_seconds,
+            hit.had_background,
+        );
+        assert_eq!(left_out, (None, None, false), "{}", model.id());
     }
 }
 

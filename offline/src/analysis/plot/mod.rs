@@ -9,12 +9,12 @@ use svg::Document;
 use svg::node::element::Rectangle;
 
 use self::chart::{Axis, Chart, Mark, label};
-use super::bands;
 use super::drum::Physics;
 use super::features::Features;
 use super::timbre::{ENVELOPE_FRAME_SECONDS, RANGE_DB, WINDOW_EDGES_SECONDS};
 use crate::error::{About, Error};
-use crate::files;
+use crate::files::{self, Kind};
+use crate::signal::bands;
 use crate::signal::level::power_db;
 use crate::signal::units::{RATE_HZ, samples_in};
 
@@ -58,7 +58,7 @@ pub fn save(path: &Path, entries: &[Entry<'_>]) -> Result<(), Error> {
         let y = top + (index / COLUMNS) as f64 * chart::HEIGHT;
         picture = picture.add(chart.draw().set("transform", format!("translate({x} {y})")));
     }
-    let mut file = files::create(path)?;
+    let mut file = files::create(path, Kind::Svg)?;
     writeln!(file, "{picture}").about(path)?;
     file.commit().about(path)
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use realfft::num_complex::Complex64;
 
-use crate::signal::units::RATE_HZ;
+use super::units::RATE_HZ;
 
 /// The number of bands.
 pub const COUNT: usize = 25;
