@@ -14,7 +14,7 @@ use crate::parts::rails::Rails;
 use crate::parts::stutter::Stutter;
 
 const DECAY: Knob =
-    decay("The tail's T60. The machine's is in the middle.").in_seconds(around(1.7, 3.0));
+    decay("The tail's T60. The machine's is in the middle.").in_seconds(around(1.75, 3.0));
 const TONE: Knob = tone("The centre of the noise's band.").in_hertz(around(BAND_HZ, 3.0));
 const SPREAD: Knob = dial("spread", "Spread", Role::Attack, "The time between bursts.")
     .in_seconds(around(0.010_5, 2.5));
@@ -29,14 +29,14 @@ const TAIL: Knob = dial(
 const BURSTS: f64 = 3.0;
 const LAST_LEVEL: f64 = 0.75;
 /// With Decay in the middle. It follows the square root of that knob.
-const LAST_T60_SECONDS: f64 = 0.165;
+const LAST_T60_SECONDS: f64 = 0.148;
 const ATTACK_SECONDS: f64 = 0.000_3;
-const BAND_HZ: f64 = 1_100.0;
+const BAND_HZ: f64 = 1_150.0;
 const BAND_Q: f64 = 1.7;
 /// After the amplifier, where it takes away the thump of each burst.
-const HIGH_PASS_HZ: f64 = 600.0;
+const HIGH_PASS_HZ: f64 = 750.0;
 /// The machine's own, and the most.
-const TAIL_LEVEL: [f64; 2] = [0.05, 0.4];
+const TAIL_LEVEL: [f64; 2] = [0.044, 0.4];
 const TAIL_ATTACK_SECONDS: f64 = 0.01;
 /// One pole, at the band's centre, over a coupling capacitor.
 const TAIL_COUPLING_HZ: f64 = 100.0;

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 
 use super::circuit::{Circuit, Stroke};
 use super::dial::{amount, around, decay, dial, tone, tune};
-use super::metals::{HOLD, held};
+use super::metals::{HOLD, held, opening};
 use crate::knob::{Knob, KnobValues, Role, Taper, Unit};
 use crate::parts::chunk::Chunk;
 use crate::parts::filter::Section;
@@ -36,10 +36,8 @@ const PULSE: Knob = dial(
 .marked(Unit::Percent, Taper::Linear, [35.0, 65.0]);
 
 const OSCILLATORS_HZ: [f64; 2] = [540.0, 800.0];
-/// The factor on the time in which the amplifier opens, for the hardest stick.
-const QUICKEST_OPENING: f64 = 0.3;
-/// What a softer one adds to it: the machine's own, and the most.
-const SLOWER_OPENING: [f64; 2] = [1.0 - QUICKEST_OPENING, 12.0];
+/// The factor on the time in which the amplifier opens, for the softest mallet.
+const SLOWEST_OPENING: f64 = 12.0;
 /// A slow opening misses the accent. This power of its factor keeps the peak about steady.
 const OPENING_MAKE_UP: f64 = 0.17;
 const CLANK_HZ: f64 = 2_640.0;
@@ -64,7 +62,7 @@ impl Cowbell808 {
     pub(super) fn bands(stroke: &Stroke) -> [Band<2>; 2] {
         let [t60_seconds, hz, tone, clank, attack, hold, pulse_percent] = Self::read(&stroke.knobs);
         let stroke = stroke.tuned(TUNE.over_noon(hz));
-        let opening = QUICKEST_OPENING + amount(1.0 - attack, SLOWER_OPENING);
+        let opening = opening(attack, SLOWEST_OPENING);
         let band = |hz: f64, q: f64, level: f64| {
             held(
                 hold,

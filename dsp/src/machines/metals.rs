@@ -1,7 +1,7 @@
 //! What the hat, the cymbal and the cowbell share.
 
 use super::circuit::Stroke;
-use super::dial::{dial, tune};
+use super::dial::{amount, dial, tune};
 use crate::knob::{Knob, Role, Taper, Unit, linear};
 use crate::parts::metal::{Band, Squares};
 
@@ -28,6 +28,14 @@ const FALL: [f64; 2] = [1.0, 0.15];
 const SHUT: [f64; 2] = [1.4, 1.0];
 /// A held band meets more of its own peaks at full level, and must still not clip.
 const TRIM: [f64; 2] = [1.0, 0.75];
+
+/// The factor on the time in which an amplifier opens, for the hardest stick.
+const QUICKEST_OPENING: f64 = 0.3;
+
+/// That factor across an attack knob: about `slowest` at 0, and 1 in the middle.
+pub(super) fn opening(attack: f64, slowest: f64) -> f64 {
+    QUICKEST_OPENING + amount(1.0 - attack, [1.0 - QUICKEST_OPENING, slowest])
+}
 
 /// The oscillators of the hat and the cymbal, tuned by either's tone knob.
 pub(super) fn cymbal_squares(stroke: &Stroke, tone: f64, jitter_seconds: f64) -> Squares<6> {

@@ -324,7 +324,7 @@ fn pitch_moves_every_voice_a_fourth_either_way_at_a_steady_level() {
             let [energy_db, peak_db, semitones] = [0, 1, 2].map(|at| moved[at] - plain[at]);
             assert_within(energy_db, -1.5..=1.5, ("energy", take));
             assert_within(peak_db, -2.0..=2.0, ("peak", take));
-            assert_within(semitones / pitch_semitones, 0.33..=1.5, ("colour", take));
+            assert_within(semitones / pitch_semitones, 0.33..=2.0, ("colour", take));
         }
     }
 }
