@@ -1,9 +1,11 @@
 //! What a host sends along with a block of audio.
 
+use batterhead_dsp::engine;
 use batterhead_offline::song::{DRUM_CHANNEL, Song};
 use clack_host::events::Match;
 use clack_host::events::event_types::{
-    MidiEvent, NoteChokeEvent, NoteOffEvent, NoteOnEvent, ParamModEvent, ParamValueEvent,
+    MidiEvent, NoteChokeEvent, NoteExpressionEvent, NoteExpressionType, NoteOffEvent, NoteOnEvent,
+    ParamModEvent, ParamValueEvent,
 };
 use clack_host::prelude::{ClapId, EventBuffer, Pckn};
 
@@ -16,7 +18,7 @@ pub struct Event {
     pub action: Action,
 }
 
-/// A CLAP input event. Its own notes go on the drum channel, and a key of `None` is its wildcard.
+/// An input event, in CLAP's terms. Its own notes go on the drum channel, and a key of `None` is its wildcard.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the names are CLAP's")]
 pub enum Action {
@@ -24,6 +26,8 @@ pub enum Action {
     NoteOn { key: Option<u16>, velocity: f64 },
     NoteOff { key: Option<u16> },
     Choke { key: Option<u16> },
+    Tune { key: u16, semitones: f64 },
+    Tempo { bpm: f64 },
     Set { parameter: ClapId, value: f64 },
     Modulate { parameter: ClapId, amount: f64 },
 }
@@ -64,6 +68,11 @@ impl Event {
             }
             Action::NoteOff { key } => buffer.push(&NoteOffEvent::new(time, note(key), 0.0)),
             Action::Choke { key } => buffer.push(&NoteChokeEvent::new(time, note(key))),
+            Action::Tune { key, semitones } => {
+                let (note, kind) = (note(Some(key)), NoteExpressionType::Tuning);
+                buffer.push(&NoteExpressionEvent::new(time, note, kind, semitones));
+            }
+            Action::Tempo { .. } => unreachable!("the transport carries it"),
             Action::Set { parameter, value } => {
                 buffer.push(&ParamValueEvent::new(time, parameter, everything, value));
             }
@@ -74,9 +83,13 @@ impl Event {
     }
 }
 
-/// A song as the MIDI that a DAW would send.
+/// A song as the MIDI and the tempo that a DAW would send.
 pub fn score(song: &Song, rate_hz: f64) -> Vec<Event> {
+    let action = |event| match event {
+        engine::Event::Tempo(bpm) => Some(Action::Tempo { bpm }),
+        _ => event.to_midi().map(Action::Midi),
+    };
     song.events(rate_hz)
-        .filter_map(|timed| Some(Action::Midi(timed.event.to_midi()?).at(timed.sample as usize)))
+        .filter_map(|timed| Some(action(timed.event)?.at(timed.sample as usize)))
         .collect()
 }

@@ -13,6 +13,9 @@ pub const MOST_BUSES: usize = 16;
 /// Room for a block's events, so that the host's side of a block allocates nothing.
 pub const EVENT_CAPACITY: usize = 4096;
 
+/// A new project's tempo.
+pub const USUAL_BPM: f64 = 120.0;
+
 /// The left and right channels of one bus.
 pub type Stereo = [Vec<f32>; 2];
 

@@ -24,7 +24,7 @@ impl State {
 
     /// A state that holds a kit and settings, and leaves the parameters to follow the kit.
     pub fn new(kit: &Kit, settings: Settings) -> Result<Self> {
-        let instrument = json!({ "version": 1, "settings": settings, "kit": kit.to_value()? });
+        let instrument = json!({ "version": 2, "settings": settings, "kit": kit.to_value()? });
         let fields = json!({ "instrument": instrument.to_string() });
         Ok(Self(json!({ "params": {}, "fields": fields })))
     }

@@ -13,7 +13,8 @@ use crate::names::{self, KeyNames};
 pub struct News {
     /// The project has unsaved changes.
     pub is_edited: bool,
-    /// Parameters have moved, and not through the host.
+    /// The parameters' values must be read again. That is so after a change of knobs too: VST3 reads
+    /// their texts with them, and the framework's queue for CLAP drops moves beyond some 680.
     pub has_new_values: bool,
     /// Parameters move other knobs than before, so they have other texts, and perhaps other names.
     pub has_new_knobs: bool,
@@ -57,10 +58,11 @@ impl Tracker {
         }
         let old = mem::replace(self, Self::new(remote));
         let is_another_knob = |control| self.kit.knob(control) != old.kit.knob(control);
+        let has_new_knobs = Control::all().any(is_another_knob);
         self.untold = News {
             is_edited: old.untold.is_edited || cause != Cause::State,
-            has_new_values: old.untold.has_new_values || cause != Cause::Editor,
-            has_new_knobs: old.untold.has_new_knobs || Control::all().any(is_another_knob),
+            has_new_values: old.untold.has_new_values || has_new_knobs || cause != Cause::Editor,
+            has_new_knobs: old.untold.has_new_knobs || has_new_knobs,
             has_new_key_names: old.untold.has_new_key_names || self.key_names != old.key_names,
         };
         true

@@ -12,8 +12,8 @@ use clack_host::prelude::{
 use clap_sys::audio_buffer::clap_audio_buffer;
 
 use super::callbacks::Callbacks;
-use crate::event::Event;
-use crate::player::{Block, EVENT_CAPACITY, Processor};
+use crate::event::{Action, Event};
+use crate::player::{Block, EVENT_CAPACITY, Processor, USUAL_BPM};
 
 pub struct Audio {
     processor: PluginAudioProcessor<Callbacks>,
@@ -43,12 +43,22 @@ impl Processor for Audio {
         block: Block,
         events: impl Iterator<Item = Event>,
     ) -> Result<ProcessStatus> {
-        self.events.clear();
-        for event in events {
-            event.push_to(&mut self.events);
-        }
         let flags = &mut self.transport.flags;
         flags.set(TransportFlags::IS_PLAYING, block.playing);
+        let opening = self.transport;
+        self.events.clear();
+        for event in events {
+            if let Action::Tempo { bpm } = event.action {
+                self.transport.tempo = bpm;
+                let header = EventHeader::new_core(event.frame as u32, EventFlags::empty());
+                self.events.push(&TransportEvent {
+                    header,
+                    ..self.transport
+                });
+            } else {
+                event.push_to(&mut self.events);
+            }
+        }
         let mut buses = block.buses.map(|bus| clap_audio_buffer {
             data32: bus.channels,
             data64: ptr::null_mut(),
@@ -65,7 +75,7 @@ impl Processor for Audio {
             &self.events.as_input(),
             &mut OutputEvents::void(),
             None,
-            Some(&self.transport),
+            Some(&opening),
         )?)
     }
 
@@ -77,10 +87,10 @@ impl Processor for Audio {
 fn stopped_transport() -> TransportEvent {
     TransportEvent {
         header: EventHeader::new_core(0, EventFlags::empty()),
-        flags: TransportFlags::empty(),
+        flags: TransportFlags::HAS_TEMPO,
         song_pos_beats: Default::default(),
         song_pos_seconds: Default::default(),
-        tempo: 0.0,
+        tempo: USUAL_BPM,
         tempo_inc: 0.0,
         loop_start_beats: Default::default(),
         loop_end_beats: Default::default(),

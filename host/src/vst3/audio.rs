@@ -6,8 +6,11 @@ use std::{mem, ptr};
 use anyhow::{Result, bail};
 use batterhead_offline::song::DRUM_CHANNEL;
 use vst3::Steinberg::Vst::ControllerNumbers_::{kAfterTouch, kPitchBend};
-use vst3::Steinberg::Vst::Event_::EventTypes_::{kNoteOffEvent, kNoteOnEvent, kPolyPressureEvent};
-use vst3::Steinberg::Vst::ProcessContext_::StatesAndFlags_::kPlaying;
+use vst3::Steinberg::Vst::Event_::EventTypes_::{
+    kNoteExpressionValueEvent, kNoteOffEvent, kNoteOnEvent, kPolyPressureEvent,
+};
+use vst3::Steinberg::Vst::NoteExpressionTypeIDs_::kTuningTypeID;
+use vst3::Steinberg::Vst::ProcessContext_::StatesAndFlags_::{kPlaying, kTempoValid};
 use vst3::Steinberg::Vst::{self, *};
 use vst3::{ComPtr, ComWrapper};
 
@@ -17,7 +20,8 @@ use super::{lend, succeed};
 use crate::event::{Action, Event};
 use crate::player::{Block, Processor};
 
-const NO_NOTE_ID: i32 = -1;
+/// VST3's tuning runs from ten octaves down, at 0, to ten up, at 1.
+const TUNING_SPAN_SEMITONES: f64 = 240.0;
 const HIGHEST_BEND: f64 = 16_383.0;
 
 /// A controller, channel pressure or pitch bend on one channel, as VST3 numbers them.
@@ -34,6 +38,8 @@ pub struct Audio {
     /// VST3 has no controller events. Each travels as the parameter that the plugin names for it.
     pub(super) assignments: HashMap<Controller, ParamID>,
     pub(super) rate_hz: f64,
+    /// VST3 has one for a whole block.
+    pub(super) tempo_bpm: f64,
     pub(super) is_processing: bool,
 }
 
@@ -47,7 +53,7 @@ impl Audio {
         }
     }
 
-    fn add(&self, Event { frame, action }: Event) -> Result<()> {
+    fn add(&mut self, Event { frame, action }: Event) -> Result<()> {
         let frame = frame as i32;
         let drum = |key: u16| (DRUM_CHANNEL.into(), key as i16);
         let (kind, body) = match action {
@@ -55,6 +61,11 @@ impl Audio {
                 self.lists.add_point(parameter.get(), frame, value);
                 return Ok(());
             }
+            Action::Tempo { bpm } => {
+                self.tempo_bpm = bpm;
+                return Ok(());
+            }
+            Action::Tune { key, semitones } => tuning(drum(key), semitones),
             Action::NoteOn {
                 key: Some(key),
                 velocity,
@@ -109,7 +120,8 @@ impl Processor for Audio {
     fn process(&mut self, block: Block, events: impl Iterator<Item = Event>) -> Result<()> {
         self.set_processing(true);
         self.lists.clear();
-        for edit in self.callbacks.edits.lock().unwrap().drain(..) {
+        let edits = mem::take(&mut *self.callbacks.edits.lock().unwrap());
+        for edit in edits {
             self.add(edit.at(0))?;
         }
         for event in events {
@@ -123,7 +135,8 @@ impl Processor for Audio {
             },
         });
         let mut context = ProcessContext {
-            state: if block.playing { kPlaying as u32 } else { 0 },
+            state: (kTempoValid | if block.playing { kPlaying } else { 0 }) as u32,
+            tempo: self.tempo_bpm,
             sampleRate: self.rate_hz,
             ..unsafe { mem::zeroed() }
         };
@@ -150,6 +163,23 @@ impl Processor for Audio {
     }
 }
 
+/// The same for every note of a key.
+fn note_id(channel: i16, pitch: i16) -> i32 {
+    i32::from(channel) << 16 | i32::from(pitch as u16)
+}
+
+fn tuning((channel, pitch): (i16, i16), semitones: f64) -> (u16, Event__type0) {
+    let expression = NoteExpressionValueEvent {
+        typeId: kTuningTypeID as NoteExpressionTypeID,
+        noteId: note_id(channel, pitch),
+        value: 0.5 + semitones / TUNING_SPAN_SEMITONES,
+    };
+    let body = Event__type0 {
+        noteExpressionValue: expression,
+    };
+    (kNoteExpressionValueEvent as u16, body)
+}
+
 fn note_on((channel, pitch): (i16, i16), velocity: f32) -> (u16, Event__type0) {
     let note = NoteOnEvent {
         channel,
@@ -157,7 +187,7 @@ fn note_on((channel, pitch): (i16, i16), velocity: f32) -> (u16, Event__type0) {
         tuning: 0.0,
         velocity,
         length: 0,
-        noteId: NO_NOTE_ID,
+        noteId: note_id(channel, pitch),
     };
     (kNoteOnEvent as u16, Event__type0 { noteOn: note })
 }
@@ -167,7 +197,7 @@ fn note_off((channel, pitch): (i16, i16)) -> (u16, Event__type0) {
         channel,
         pitch,
         velocity: 0.0,
-        noteId: NO_NOTE_ID,
+        noteId: note_id(channel, pitch),
         tuning: 0.0,
     };
     (kNoteOffEvent as u16, Event__type0 { noteOff: note })
@@ -178,7 +208,7 @@ fn pressure((channel, pitch): (i16, i16), pressure: f32) -> (u16, Event__type0) 
         channel,
         pitch,
         pressure,
-        noteId: NO_NOTE_ID,
+        noteId: note_id(channel, pitch),
     };
     (
         kPolyPressureEvent as u16,

@@ -16,6 +16,7 @@ use super::callbacks::Callbacks;
 use super::lists::Lists;
 use super::stream::Stream;
 use super::{Player, lend, succeed, text};
+use crate::player::USUAL_BPM;
 use crate::{Call, Event, State, Stereo};
 
 const MIDI_CHANNELS: i16 = 16;
@@ -155,6 +156,7 @@ impl Instance {
             lists: ComWrapper::new(Lists::new(parameter_count.try_into()?)),
             assignments: self.assignments(),
             rate_hz,
+            tempo_bpm: USUAL_BPM,
             is_processing: false,
         };
         Ok(Player::new(audio, self.outputs().len(), block_frames))

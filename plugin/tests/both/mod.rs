@@ -1,6 +1,7 @@
 //! Tests that run once for each format. The crate's `format` is its host.
 
 mod endurance;
+mod expression;
 mod names;
 mod outputs;
 mod rates;

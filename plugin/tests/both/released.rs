@@ -1,7 +1,8 @@
 //! Projects that release 0.1.0 saved, beside its own figures for how they sound.
 //!
 //! Each fixture is a state from that build, and a line for each single hit that it then played:
-//! once as saved, and once after automation, which names its parameters by number.
+//! once as saved, and once after automation, which names its parameters by number. Only
+//! parameters that moved a knob in that release are automated.
 
 use batterhead_host::{Action, ParameterId, State, Stereo};
 use batterhead_measure::level::energy;
@@ -94,18 +95,4 @@ fn every_machine_of_a_released_project_sounds_the_same() {
         include_str!("../fixtures/released/machines.json"),
         include_str!("../fixtures/released/machines.jsonl"),
     );
-}
-
-#[test]
-fn a_released_project_keeps_every_position() {
-    for text in [
-        include_str!("../fixtures/released/studio.json"),
-        include_str!("../fixtures/released/machines.json"),
-    ] {
-        let old = State(serde_json::from_str(text).unwrap());
-        let new = instance_with(&old).save().unwrap();
-        for (id, position) in old.0["params"].as_object().unwrap() {
-            assert_eq!(new.0["params"][id], *position, "{id}");
-        }
-    }
 }

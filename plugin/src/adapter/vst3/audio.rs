@@ -15,7 +15,7 @@ use vst3::Steinberg::{TBool, kInvalidArgument, kResultFalse, kResultOk, tresult}
 
 use super::component::{Component, Port};
 use super::ids::Controller;
-use super::notes::Notes;
+use super::notes;
 use super::schedule::{Item, Schedule};
 use super::{answer, verdict};
 use crate::Instrument;
@@ -28,7 +28,6 @@ use crate::variant::MOST_BUSES;
 pub struct Audio {
     processor: Processor,
     schedule: Schedule,
-    notes: Notes,
     /// For the main bus, which takes the pads of all that are off, and so must be there.
     scratch: Scratch,
     sample_rate_hz: f64,
@@ -39,7 +38,6 @@ impl Audio {
         Self {
             processor: Processor::new(instrument),
             schedule: Schedule::new(),
-            notes: Notes::new(),
             scratch: Scratch::default(),
             sample_rate_hz: 0.0,
         }
@@ -112,7 +110,6 @@ impl Component {
         let Audio {
             processor,
             schedule,
-            notes,
             ..
         } = audio;
         let mut start = 0;
@@ -122,7 +119,7 @@ impl Component {
             processor.render(buses, start..due);
             start = due;
             match item {
-                Item::Event(event) => notes.translate(&event, |event| processor.handle(event)),
+                Item::Event(event) => _ = notes::translate(&event, |event| processor.handle(event)),
                 Item::Change { id, value } => {
                     if let Some(&control) = self.controls.get(&id) {
                         positions.set_by_processor(control, value);

@@ -17,15 +17,10 @@ use crate::adapter::text::utf16;
 const TUNING_SPAN_SEMITONES: f64 = 240.0;
 const IN_TUNE: f64 = 0.5;
 
-/// More notes than ever sound at once.
-const REMEMBERED_NOTES: usize = 128;
+const NO_NOTE_ID: i32 = -1;
+const MIDI_KEYS: u32 = 128;
 
-/// The latest notes, since an expression names its note only by id.
-pub struct Notes {
-    recent: [Option<Address>; REMEMBERED_NOTES],
-    next: usize,
-}
-
+/// The note that an event is for, as far as it says.
 #[derive(Clone, Copy)]
 struct Address {
     voice_id: VoiceID,
@@ -34,21 +29,30 @@ struct Address {
 }
 
 impl Address {
-    fn new(id: i32, channel: i16, key: i16) -> Self {
+    fn of_id(id: i32) -> Self {
+        Self {
+            voice_id: if id == NO_NOTE_ID {
+                VoiceID::Wildcard
+            } else {
+                VoiceID::ID(id)
+            },
+            channel: Channel::Wildcard,
+            key: Key::Wildcard,
+        }
+    }
+
+    /// There is none beyond MIDI's channels and keys.
+    fn new(id: i32, channel: i16, key: i16) -> Option<Self> {
         let below = |number: i16, limit: u32| {
             u8::try_from(number)
                 .ok()
                 .filter(|&it| u32::from(it) < limit)
         };
-        Self {
-            voice_id: if id == -1 {
-                VoiceID::Wildcard
-            } else {
-                VoiceID::ID(id)
-            },
-            channel: below(channel, MIDI_CHANNELS).map_or(Channel::Wildcard, Channel::Number),
-            key: below(key, 128).map_or(Key::Wildcard, Key::Number),
-        }
+        Some(Self {
+            channel: Channel::Number(below(channel, MIDI_CHANNELS)?),
+            key: Key::Number(below(key, MIDI_KEYS)?),
+            ..Self::of_id(id)
+        })
     }
 
     fn tuned(self, timing: u32, semitones: f32) -> NoteEvent<()> {
@@ -67,104 +71,74 @@ impl Address {
     }
 }
 
-impl Notes {
-    pub fn new() -> Self {
-        Self {
-            recent: [None; _],
-            next: 0,
+/// Hands over the framework's events for one of the host's, if it means anything to a drum.
+pub fn translate(event: &Event, mut handle: impl FnMut(NoteEvent<()>)) -> Option<()> {
+    let (timing, body) = (event.sampleOffset as u32, event.__field0);
+    // SAFETY: the type says which member of the union the host has filled in.
+    match Event_::EventTypes::from(event.r#type) {
+        kind if kind == kNoteOnEvent => {
+            let note = unsafe { body.noteOn };
+            let address = Address::new(note.noteId, note.channel, note.pitch)?;
+            let (
+                Address {
+                    voice_id,
+                    channel,
+                    key,
+                },
+                velocity,
+            ) = (address, note.velocity);
+            handle(NoteEvent::NoteOn {
+                timing,
+                voice_id,
+                channel,
+                key,
+                velocity,
+            });
+            let cents = note.tuning;
+            if cents != 0.0 {
+                handle(address.tuned(timing, cents / 100.0));
+            }
         }
-    }
-
-    pub fn translate(&mut self, event: &Event, mut handle: impl FnMut(NoteEvent<()>)) {
-        let (timing, body) = (event.sampleOffset as u32, event.__field0);
-        // SAFETY: the type says which member of the union the host has filled in.
-        match Event_::EventTypes::from(event.r#type) {
-            kind if kind == kNoteOnEvent => {
-                let NoteOnEvent {
-                    channel,
-                    pitch,
-                    tuning: cents,
-                    velocity,
-                    noteId,
-                    ..
-                } = unsafe { body.noteOn };
-                let address @ Address {
-                    voice_id,
-                    channel,
-                    key,
-                } = Address::new(noteId, channel, pitch);
-                self.recent[self.next] = Some(address);
-                self.next = (self.next + 1) % REMEMBERED_NOTES;
-                handle(NoteEvent::NoteOn {
-                    timing,
-                    voice_id,
-                    channel,
-                    key,
-                    velocity,
-                });
-                if cents != 0.0 {
-                    handle(address.tuned(timing, cents / 100.0));
-                }
-            }
-            kind if kind == kNoteOffEvent => {
-                let NoteOffEvent {
-                    channel,
-                    pitch,
-                    velocity,
-                    noteId,
-                    ..
-                } = unsafe { body.noteOff };
-                let Address {
-                    voice_id,
-                    channel,
-                    key,
-                } = Address::new(noteId, channel, pitch);
-                handle(NoteEvent::NoteOff {
-                    timing,
-                    voice_id,
-                    channel,
-                    key,
-                    velocity,
-                });
-            }
-            kind if kind == kPolyPressureEvent => {
-                let PolyPressureEvent {
-                    channel,
-                    pitch,
-                    pressure,
-                    noteId,
-                } = unsafe { body.polyPressure };
-                let Address {
-                    voice_id,
-                    channel,
-                    key,
-                } = Address::new(noteId, channel, pitch);
-                handle(NoteEvent::PolyPressure {
-                    timing,
-                    voice_id,
-                    channel,
-                    key,
-                    pressure,
-                });
-            }
-            kind if kind == kNoteExpressionValueEvent => {
-                let expression = unsafe { body.noteExpressionValue };
-                if is_tuning(expression.typeId)
-                    && let Some(address) = self.find(expression.noteId)
-                {
-                    handle(address.tuned(timing, semitones(expression.value) as f32));
-                }
-            }
-            _ => {}
+        kind if kind == kNoteOffEvent => {
+            let note = unsafe { body.noteOff };
+            let Address {
+                voice_id,
+                channel,
+                key,
+            } = Address::new(note.noteId, note.channel, note.pitch)?;
+            handle(NoteEvent::NoteOff {
+                timing,
+                voice_id,
+                channel,
+                key,
+                velocity: note.velocity,
+            });
         }
+        kind if kind == kPolyPressureEvent => {
+            let note = unsafe { body.polyPressure };
+            let Address {
+                voice_id,
+                channel,
+                key,
+            } = Address::new(note.noteId, note.channel, note.pitch)?;
+            handle(NoteEvent::PolyPressure {
+                timing,
+                voice_id,
+                channel,
+                key,
+                pressure: note.pressure,
+            });
+        }
+        kind if kind == kNoteExpressionValueEvent => {
+            let expression =
+                Some(unsafe { body.noteExpressionValue }).filter(|it| is_tuning(it.typeId))?;
+            handle(
+                Address::of_id(expression.noteId).tuned(timing, semitones(expression.value) as f32),
+            );
+        }
+        _ => return None,
     }
-
-    /// The newest note with an id, which hosts use again.
-    fn find(&self, id: i32) -> Option<Address> {
-        let (newer, older) = self.recent.split_at(self.next);
-        let mut notes = older.iter().chain(newer).flatten().copied();
-        notes.rfind(|note| note.voice_id == VoiceID::ID(id))
-    }
+    Some(())
 }
 
 fn is_tuning(id: NoteExpressionTypeID) -> bool {

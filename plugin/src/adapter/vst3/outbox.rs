@@ -76,10 +76,7 @@ impl Outbox {
             }
         }
         if let Some(handler) = &handler {
-            let mut news = self.positions.instrument.take_news();
-            // A host reads the texts again along with the values.
-            news.has_new_values |= news.has_new_knobs;
-            tell_of_news(handler, news);
+            tell_of_news(handler, self.positions.instrument.take_news());
         }
     }
 
