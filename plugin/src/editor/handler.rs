@@ -18,12 +18,13 @@ use batterhead_gui::{BACKGROUND, Editor, Memory, SIZE};
 use egui::{Context, OutputCommand, Pos2, Rect, ViewportId};
 use nice_plug::nice_error;
 
+use super::fit::{Fit, Shown};
 use super::input::{self, Input};
 use super::link::Link;
-use super::sizing::{self, Sizing};
+use super::sizing::Sizing;
 use super::watch::Watch;
 use crate::Instrument;
-use crate::adapter::system::{Canvas, HostKeys, Recipient};
+use crate::adapter::system::{self, Canvas, HostKeys, Recipient};
 
 /// How often the window looks for a reason to draw: about once for each of the screen's frames.
 const TICK: Duration = Duration::from_millis(16);
@@ -46,7 +47,7 @@ pub struct Handler {
     host_keys: Option<HostKeys>,
     context: Context,
     window: WindowContext,
-    sizing: Arc<Sizing>,
+    fit: Fit,
     is_closing: Arc<AtomicBool>,
 
     /// On X11 it ticks only while this is kept.
@@ -55,10 +56,6 @@ pub struct Handler {
     /// When egui wants a frame though nothing has happened, as for a tooltip.
     next_frame: Cell<Option<Instant>>,
     cursor: Cell<MouseCursor>,
-    /// The zoom that the window's size last amounted to.
-    shown_zoom: Cell<f32>,
-    /// The project's zoom, as last acted on.
-    saved_zoom: Cell<Option<f32>>,
 }
 
 impl Handler {
@@ -73,8 +70,6 @@ impl Handler {
                 }
             });
             batterhead_gui::install_theme(&context);
-            let size = window.size();
-            parts.sizing.begin(Some(size.scale_factor));
             let instrument = Arc::clone(&parts.link.instrument);
             let folder = batterhead_gui::user_folder();
             Ok(Self {
@@ -85,14 +80,16 @@ impl Handler {
                 watch: Watch::new(&instrument).into(),
                 instrument,
                 context,
-                sizing: parts.sizing,
+                fit: Fit::new(
+                    parts.sizing,
+                    window.size().physical,
+                    system::scale_of(&window),
+                ),
                 is_closing: parts.is_closing,
                 _timer: window.create_timer(TICK)?,
                 opened: Instant::now(),
                 next_frame: Cell::default(),
                 cursor: Cell::default(),
-                shown_zoom: sizing::zoom_within(size.physical, size.scale_factor).into(),
-                saved_zoom: Cell::default(),
                 window: window.clone(),
             })
         })
@@ -102,8 +99,8 @@ impl Handler {
         let Ok(mut editor) = self.editor.try_borrow_mut() else {
             return Ok(());
         };
-        let size = self.window.size();
-        let (zoom, scale) = (self.follow(size), size.scale_factor as f32);
+        let Shown { size, scale, zoom } = self.follow();
+        let scale = scale as f32;
         self.context
             .options_mut(|options| options.zoom_factor = zoom);
         let mut raw = self.input.borrow_mut().take(zoom * scale);
@@ -117,7 +114,7 @@ impl Handler {
         self.instrument.announce_edits();
         let primitives = (self.context).tessellate(output.shapes, output.pixels_per_point);
         let painted = self.canvas.borrow_mut().paint(
-            size.physical,
+            size,
             output.pixels_per_point,
             BACKGROUND,
             &primitives,
@@ -139,30 +136,21 @@ impl Handler {
             self.window.set_mouse_cursor(cursor)?;
         }
         if let Some(wanted) = editor.take_wanted_zoom() {
-            self.sizing.zoom().set(wanted);
+            self.instrument.zoom.set(wanted);
         }
         Ok(())
     }
 
-    /// Saves the window's size if that has changed, and returns the zoom that it amounts to.
-    fn follow(&self, size: WindowSize) -> f32 {
-        let zoom = sizing::zoom_within(size.physical, size.scale_factor);
-        self.sizing.set_scale(size.scale_factor);
-        if self.shown_zoom.replace(zoom) != zoom {
-            self.sizing.zoom().set(zoom);
-            self.saved_zoom.set(Some(self.sizing.zoom().get()));
-        }
-        zoom
+    fn follow(&self) -> Shown {
+        let size = self.window.size().physical;
+        self.fit.follow(size, system::scale_of(&self.window))
     }
 
     fn tick(&self) -> Result<(), HandlerError> {
-        // The user has chosen another zoom, a project has brought one, or the screen's scale is not
-        // what was guessed.
-        let saved = self.sizing.zoom().get();
-        if self.saved_zoom.replace(Some(saved)) != Some(saved) && saved != self.shown_zoom.get() {
-            self.window.resize(sizing::logical(saved))?;
+        self.follow();
+        if let Some(wanted) = self.fit.take_wanted_size() {
+            self.window.resize(wanted)?;
         }
-        self.follow(self.window.size());
         let is_due = (self.next_frame.get()).is_some_and(|due| due <= Instant::now());
         if self.watch.borrow_mut().has_changed(&self.instrument) || is_due {
             self.window.request_redraw();
@@ -185,7 +173,9 @@ impl Handler {
             Event::Mouse(event) => return Ok(input.mouse(event, &self.context)),
             Event::Keyboard(stroke) => {
                 let recipient = input.key(&stroke, &self.context);
-                if let Some(Err(error)) = self.host_keys.as_ref().map(|it| it.deliver(recipient)) {
+                if let Some(host_keys) = &self.host_keys
+                    && let Err(error) = host_keys.deliver(stroke.state, recipient)
+                {
                     nice_error!("Batterhead cannot pass a key to the host: {error}");
                 }
                 if recipient == Recipient::Host {
@@ -221,8 +211,8 @@ impl WindowHandler for Handler {
         }
     }
 
-    fn resized(&self, size: WindowSize) -> Result<(), HandlerError> {
-        self.follow(size);
+    fn resized(&self, _: WindowSize) -> Result<(), HandlerError> {
+        self.follow();
         self.window.request_redraw();
         Ok(())
     }

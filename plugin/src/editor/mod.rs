@@ -3,6 +3,7 @@
 //! The window is baseview's. The framework's own way of putting egui in one discards dropped
 //! files, keeps keys from the host and lets a panic reach it, so that part is done here.
 
+mod fit;
 mod handler;
 mod input;
 mod keys;

@@ -1,6 +1,7 @@
 //! macOS, where sizes are in points and keys find their own way to the host.
 
 use baseview::{HandlerError, WindowContext};
+use keyboard_types::KeyState;
 
 use super::{Recipient, Screen};
 
@@ -14,6 +15,10 @@ pub fn screen() -> Option<Screen> {
     None
 }
 
+pub fn scale_of(window: &WindowContext) -> f64 {
+    window.scale_factor()
+}
+
 /// AppKit takes a key that the window ignores up the responder chain.
 pub struct HostKeys;
 
@@ -22,7 +27,7 @@ impl HostKeys {
         Ok(Self)
     }
 
-    pub fn deliver(&self, _: Recipient) -> Result<(), HandlerError> {
+    pub fn deliver(&self, _: KeyState, _: Recipient) -> Result<(), HandlerError> {
         Ok(())
     }
 }

@@ -5,9 +5,11 @@ use std::{io, ptr};
 
 use baseview::dpi::PhysicalSize;
 use baseview::{HandlerError, WindowContext};
+use keyboard_types::KeyState;
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use windows_sys::Win32::Foundation::{LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::System::Threading::GetCurrentThreadId;
-use windows_sys::Win32::UI::HiDpi::GetDpiForSystem;
+use windows_sys::Win32::UI::HiDpi::{GetDpiForSystem, GetDpiForWindow};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CallNextHookEx, GetParent, GetSystemMetrics, HHOOK, MSG, SM_CXVIRTUALSCREEN,
     SM_CYVIRTUALSCREEN, SetWindowsHookExW, UnhookWindowsHookEx, WH_GETMESSAGE,
@@ -36,6 +38,20 @@ pub fn screen() -> Option<Screen> {
     })
 }
 
+/// baseview's own figure is stale once an embedded window has moved to another monitor, and wrong
+/// where the system predates version 1803 of Windows 10, as Wine 8 does.
+pub fn scale_of(window: &WindowContext) -> f64 {
+    let dpi = match window.window_handle().map(|handle| handle.as_raw()) {
+        // SAFETY: any handle may be asked about, and a dead one has 0.
+        Ok(RawWindowHandle::Win32(handle)) => unsafe { GetDpiForWindow(handle.hwnd.get() as _) },
+        _ => 0,
+    };
+    match dpi {
+        0 => window.scale_factor(),
+        dpi => f64::from(dpi) / UNSCALED_DPI,
+    }
+}
+
 thread_local! {
     /// Set while baseview's hook has a key in hand that the editor does not want.
     static IS_FOR_HOST: Cell<bool> = const { Cell::new(false) };
@@ -61,7 +77,7 @@ impl HostKeys {
     }
 
     /// Call this once for each key that baseview reports.
-    pub fn deliver(&self, recipient: Recipient) -> Result<(), HandlerError> {
+    pub fn deliver(&self, _: KeyState, recipient: Recipient) -> Result<(), HandlerError> {
         IS_FOR_HOST.set(recipient == Recipient::Host);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use baseview::dpi::PhysicalSize;
 use baseview::{HandlerError, WindowContext};
+use keyboard_types::KeyState;
 use raw_window_handle::{HandleError, HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
@@ -30,6 +31,10 @@ pub fn screen() -> Option<Screen> {
     })
 }
 
+pub fn scale_of(window: &WindowContext) -> f64 {
+    window.scale_factor()
+}
+
 /// The way from an embedded window to its host, for keys.
 ///
 /// baseview neither passes a key on nor tells its code. So this listens to the same window, and
@@ -55,16 +60,22 @@ impl HostKeys {
     }
 
     /// Call this once for each key that baseview reports.
-    pub fn deliver(&self, recipient: Recipient) -> Result<(), HandlerError> {
+    pub fn deliver(&self, state: KeyState, recipient: Recipient) -> Result<(), HandlerError> {
         self.connection.sync()?;
         while let Some(event) = self.connection.poll_for_event()? {
-            let (Event::KeyPress(key) | Event::KeyRelease(key)) = event else {
+            // The server gives a second listener a release of its own making before each press.
+            let ((KeyState::Down, Event::KeyPress(key)) | (KeyState::Up, Event::KeyRelease(key))) =
+                (state, &event)
+            else {
                 continue;
             };
             // A key that was sent here came from the host, and the two would bounce it for ever.
             if recipient == Recipient::Host && !event.sent_event() {
                 let host = self.listener()?;
-                let key = KeyPressEvent { event: host, ..key };
+                let key = KeyPressEvent {
+                    event: host,
+                    ..*key
+                };
                 (self.connection)
                     .send_event(false, host, EventMask::NO_EVENT, key)?
                     .check()?;
