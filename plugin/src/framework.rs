@@ -29,7 +29,7 @@ pub struct Shared {
 
 impl<V: Variant> Default for Batterhead<V> {
     fn default() -> Self {
-        let instrument = Arc::<Instrument>::default();
+        let instrument = V::instrument();
         Self {
             processor: Processor::new(Arc::clone(&instrument)),
             shared: Shared {

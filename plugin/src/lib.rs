@@ -15,6 +15,7 @@ mod names;
 mod news;
 mod parameters;
 mod processor;
+pub mod standalone;
 mod state;
 mod variant;
 

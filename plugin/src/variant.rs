@@ -3,10 +3,13 @@
 //! They are two because some hosts switch on every bus that they find, and leave all but the first
 //! unconnected. Saved projects hold the ids, so those never change.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use nice_plug::prelude::{AudioIOLayout, NonZeroU32, PortNames, new_nonzero_u32};
+
+use crate::Instrument;
 
 /// The buses of "Batterhead Multi".
 pub const MOST_BUSES: usize = batterhead_dsp::kit::OUTPUT_COUNT;
@@ -27,6 +30,11 @@ pub trait Variant: Send + 'static {
     const LAYOUT: AudioIOLayout;
     /// How many there are.
     const BUS_COUNT: usize = 1 + Self::LAYOUT.aux_output_ports.len();
+
+    /// What a new instance starts with.
+    fn instrument() -> Arc<Instrument> {
+        Arc::default()
+    }
 }
 
 /// "Batterhead": every pad on one stereo bus.
