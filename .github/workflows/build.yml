@@ -13,6 +13,7 @@ permissions:
 env:
   CARGO_INCREMENTAL: "0"
   RUSTUP_TOOLCHAIN: "1.95.0"
+  CLAP_VALIDATOR_COMMIT: 152b9823e992d782c5c1fd33bca0295478b919aa # Release 0.4.1
 
 jobs:
   build:
@@ -35,12 +36,15 @@ jobs:
         run: cargo test --workspace --locked
       - name: Make the archive, and play it
         run: cargo xtask dist
-      - name: Install clap-validator
-        run: cargo +stable install --locked --git https://github.com/free-audio/clap-validator clap-validator
-      - name: Validate the CLAP
-        run: clap-validator validate target/bundled/Batterhead.clap
+      # Before validation, so that an archive that fails it can be looked at.
       - uses: actions/upload-artifact@v4
         with:
           name: batterhead-${{ matrix.system }}
           path: target/dist/batterhead-*
           if-no-files-found: error
+      - name: Install clap-validator
+        run: >-
+          cargo install --locked --git https://github.com/free-audio/clap-validator
+          --rev ${{ env.CLAP_VALIDATOR_COMMIT }} clap-validator
+      - name: Validate the CLAP
+        run: clap-validator validate target/bundled/Batterhead.clap

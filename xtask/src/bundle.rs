@@ -36,7 +36,7 @@ pub enum Format {
 impl Format {
     pub const ALL: [Self; 2] = [Self::Clap, Self::Vst3];
 
-    fn extension(self) -> &'static str {
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Clap => "clap",
             Self::Vst3 => "vst3",

@@ -12,6 +12,7 @@ mod sound;
 mod system;
 mod tools;
 mod window;
+mod wine;
 
 use std::env;
 use std::path::{self, PathBuf};
@@ -53,6 +54,14 @@ enum Task {
         #[command(flatten)]
         subject: Subject,
     },
+    /// Run the Windows command line, plugins and editor under Wine, against the Linux ones (Linux)
+    CheckWine {
+        #[command(flatten)]
+        subject: Subject,
+        /// An unpacked Windows archive to check, in place of a fresh build
+        #[arg(long, value_name = "FOLDER")]
+        unpacked_windows: Option<PathBuf>,
+    },
     /// Run the dsp tests on 64-bit ARM, under qemu-user (Linux)
     TestArm {
         /// More arguments for `cargo test`, such as a test's name
@@ -60,10 +69,13 @@ enum Task {
         arguments: Vec<String>,
     },
     /// Remake the pictures of the editor under docs/ (Linux)
-    Screenshots,
+    Screenshots {
+        #[command(flatten)]
+        subject: Subject,
+    },
     /// Drive the editor on the present X display. The tasks above run this under Xvfb.
     #[command(hide = true)]
-    Window { job: window::Job, clap: PathBuf },
+    Window { job: window::Job, bundles: PathBuf },
 }
 
 /// What a check runs on.
@@ -96,12 +108,23 @@ fn main() -> Result<()> {
             let song = path::absolute(song)?;
             song::check_file(&subject.folder(Products::All)?, &song)
         }
-        Task::TestArm { arguments } => enter_workspace().and_then(|_| arm::test(&arguments)),
-        Task::Screenshots => {
-            let clap = bundle::Format::Clap.bundle_in(&bundles()?);
-            window::run_unseen(window::Job::Screenshots, &clap)
+        Task::CheckWine {
+            subject,
+            unpacked_windows,
+        } => {
+            wine::require()?;
+            let windows = unpacked_windows.map(path::absolute).transpose()?;
+            let (linux, target) = (subject.folder(Products::All)?, enter_workspace()?);
+            let build = || bundle::build(&target, System::Windows, Products::All);
+            wine::check(&windows.map_or_else(build, Ok)?, &linux, &target)
         }
-        Task::Window { job, clap } => window::run(job, &clap),
+        Task::TestArm { arguments } => enter_workspace().and_then(|_| arm::test(&arguments)),
+        Task::Screenshots { subject } => {
+            let bundles = subject.folder(Products::Bundles)?;
+            enter_workspace()?;
+            window::run_unseen(window::Job::Screenshots, &bundles)
+        }
+        Task::Window { job, bundles } => window::run(job, &bundles),
     }
 }
 

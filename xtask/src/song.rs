@@ -60,7 +60,8 @@ fn check(products: &Path, file: Option<&Path>, kits: &[FactoryKit]) -> Result<()
     Ok(())
 }
 
-fn render(products: &Path, song: Option<&Path>, kit: &str) -> Result<Vec<f32>> {
+/// What the command line plays: a song, or else the groove.
+pub fn render(products: &Path, song: Option<&Path>, kit: &str) -> Result<Vec<f32>> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("song.wav");
     let mut command = Command::new(bundle::command_line_in(products, System::HERE));

@@ -11,6 +11,14 @@ pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
+/// The start of a command that runs on an X display of its own, of this width and height.
+pub fn on_a_virtual_screen([width, height]: [u16; 2]) -> Command {
+    let mut command = Command::new("xvfb-run");
+    command.args(["--auto-servernum", "--server-args"]);
+    command.arg(format!("-screen 0 {width}x{height}x24"));
+    command
+}
+
 /// Runs a program to its end, in full view.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;

@@ -19,11 +19,13 @@ const DOCUMENTS: [&str; 4] = ["README.md", "CHANGELOG.md", "LICENSE", "docs"];
 /// The `tar` of macOS and Windows, which also writes zip files, by its name on Linux.
 const ZIPPING_TAR: &str = "bsdtar";
 
+pub const WINDOWS_COMPILER: &str = "x86_64-w64-mingw32-gcc";
+
 /// What Linux needs to make the Windows archive.
 pub const WINDOWS_NEEDS: [Need; 3] = [
     Need::Target(WINDOWS_TRIPLE),
     Need::Program {
-        name: "x86_64-w64-mingw32-gcc",
+        name: WINDOWS_COMPILER,
         debian_package: "gcc-mingw-w64-x86-64-win32",
     },
     Need::Program {

@@ -58,9 +58,7 @@ pub fn check(bundles: &Path, chosen: &[Host]) -> Result<()> {
             Host::Clack => run_tests_on(&folders),
             Host::Pedalboard => pedalboard::check(&studio),
             Host::Ardour => ardour::check(&studio),
-            Host::Window => window::run_unseen(window::Job::Automation, bundles).and_then(|()| {
-                window::run_unseen(window::Job::Check, &folders.bundle(Format::Clap))
-            }),
+            Host::Window => window::check(bundles),
         };
         outcome.with_context(|| format!("the check in {host:?} failed"))?;
     }

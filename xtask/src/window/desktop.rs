@@ -9,7 +9,10 @@ use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::Kit;
 use batterhead_host::{Action, Event, Instance, Library, Player, State, Variant};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, CreateWindowAux, ImageFormat, WindowClass};
+use x11rb::protocol::Event::KeyPress;
+use x11rb::protocol::xproto::{
+    ConnectionExt, CreateWindowAux, EventMask, ImageFormat, WindowClass,
+};
 use x11rb::rust_connection::RustConnection;
 use x11rb::{COPY_DEPTH_FROM_PARENT, COPY_FROM_PARENT};
 
@@ -50,7 +53,11 @@ impl Desktop {
     /// A window for an editor, which fills the screen.
     pub fn parent(&self) -> Result<u32> {
         let (window, [width, height]) = (self.connection.generate_id()?, SCREEN);
-        let (class, plain) = (WindowClass::INPUT_OUTPUT, CreateWindowAux::new());
+        let class = WindowClass::INPUT_OUTPUT;
+        // With no background, a closed editor would stay on the screen and pass for the next.
+        let listening = CreateWindowAux::new()
+            .event_mask(EventMask::KEY_PRESS)
+            .background_pixel(0);
         let (depth, root) = (COPY_DEPTH_FROM_PARENT, self.root);
         (self.connection)
             .create_window(
@@ -64,7 +71,7 @@ impl Desktop {
                 0,
                 class,
                 COPY_FROM_PARENT,
-                &plain,
+                &listening,
             )?
             .check()?;
         self.connection.map_window(window)?.check()?;
@@ -169,19 +176,30 @@ impl Seat<'_> {
         self.picture()
     }
 
-    /// The real size of the editor's window, which the screen must have shown already.
-    pub fn shown_size(&self) -> Result<Option<[u32; 2]>> {
-        let connection = &self.desktop.connection;
-        let Some(&editor) = connection
-            .query_tree(self.window)?
-            .reply()?
-            .children
-            .first()
-        else {
-            return Ok(None);
-        };
-        let geometry = connection.get_geometry(editor)?.reply()?;
-        Ok(Some([geometry.width.into(), geometry.height.into()]))
+    pub fn editor_window(&self) -> Result<u32> {
+        let tree = self.desktop.connection.query_tree(self.window)?.reply()?;
+        (tree.children.first().copied()).context("the editor has no window")
+    }
+
+    /// The real size of the editor's window.
+    pub fn shown_size(&self) -> Result<[u32; 2]> {
+        let geometry = self.desktop.connection.get_geometry(self.editor_window()?);
+        let geometry = geometry?.reply()?;
+        Ok([geometry.width.into(), geometry.height.into()])
+    }
+
+    /// Presses keys, by `xdotool`'s names. Returns the symbols of those that reached the host.
+    pub fn press(&mut self, keys: &[&str]) -> Result<Vec<u32>> {
+        tools::run(Command::new("xdotool").arg("key").args(keys))?;
+        self.settle()?;
+        let (connection, mut heard) = (&self.desktop.connection, Vec::new());
+        while let Some(event) = connection.poll_for_event()? {
+            if let KeyPress(key) = event {
+                let meanings = connection.get_keyboard_mapping(key.detail, 1)?.reply()?;
+                heard.extend(meanings.keysyms.first());
+            }
+        }
+        Ok(heard)
     }
 
     /// What the screen shows where the editor says that it is.

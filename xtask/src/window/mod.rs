@@ -1,9 +1,11 @@
-//! The editor of the built CLAP in a real window, on a virtual screen, under a real mouse.
+//! The editor of the built plugins in a real window, on a virtual screen, under a real mouse.
 
 mod automated;
 mod check;
 mod desktop;
+mod dragging;
 mod screenshots;
+mod unshowable;
 
 use std::env;
 use std::path::Path;
@@ -14,44 +16,60 @@ use batterhead_host::Library;
 use clap::ValueEnum;
 
 use self::desktop::Desktop;
+use crate::bundle::Format;
 use crate::tools;
 
 /// What to do with the window.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Job {
-    Check,
-    /// This one takes the folder of both bundles in place of the CLAP.
+    WithoutDisplay,
+    WithoutOpenGl,
     Automation,
+    Check,
     Screenshots,
 }
 
+/// Runs every job that is a check, on a folder that holds both bundles.
+pub fn check(bundles: &Path) -> Result<()> {
+    let jobs = [
+        Job::WithoutDisplay,
+        Job::WithoutOpenGl,
+        Job::Automation,
+        Job::Check,
+    ];
+    (jobs.into_iter()).try_for_each(|job| run_unseen(job, bundles))
+}
+
 /// Runs a job in a copy of this program that has a screen and a home folder of its own.
-pub fn run_unseen(job: Job, clap: &Path) -> Result<()> {
+pub fn run_unseen(job: Job, bundles: &Path) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the editor is driven on Linux");
     let home = tempfile::tempdir()?;
-    if let Job::Screenshots = job {
-        screenshots::furnish(home.path())?;
+    let mut command = tools::on_a_virtual_screen(desktop::SCREEN);
+    match job {
+        Job::WithoutDisplay => command = Command::new("env"),
+        Job::WithoutOpenGl => _ = command.args(unshowable::NO_DRIVERS),
+        Job::Screenshots => screenshots::furnish(home.path())?,
+        Job::Automation | Job::Check => {}
     }
     let name = job.to_possible_value().context("every job has a name")?;
-    let [width, height] = desktop::SCREEN;
-    let mut command = Command::new("xvfb-run");
-    command.args(["--auto-servernum", "--server-args"]);
-    command.arg(format!("-screen 0 {width}x{height}x24"));
     command
         .arg(env::current_exe()?)
         .args(["window", name.get_name()]);
     command
         .env("HOME", home.path())
-        .env_remove("XDG_CONFIG_HOME");
-    tools::run(command.arg(clap))
+        .env_remove("XDG_CONFIG_HOME")
+        .env_remove("DISPLAY");
+    tools::run(command.arg(bundles))
 }
 
 /// Runs a job on the present display.
-pub fn run(job: Job, clap: &Path) -> Result<()> {
-    let desktop = Desktop::connect()?;
+pub fn run(job: Job, bundles: &Path) -> Result<()> {
+    let clap = || Library::load(&Format::Clap.bundle_in(bundles));
     match job {
-        Job::Check => check::run(&Library::load(clap)?, &desktop),
-        Job::Automation => automated::run(clap, &desktop),
-        Job::Screenshots => screenshots::run(&Library::load(clap)?, &desktop),
+        Job::WithoutDisplay => unshowable::run(bundles, None),
+        Job::WithoutOpenGl => unshowable::run(bundles, Some(&Desktop::connect()?)),
+        Job::Automation => automated::run(bundles, &Desktop::connect()?),
+        Job::Check => check::run(&clap()?, &Desktop::connect()?),
+        Job::Screenshots => screenshots::run(&clap()?, &Desktop::connect()?),
     }
 }

@@ -32,9 +32,11 @@ const SWING: Duration = Duration::from_millis(120);
 /// The tabs that follow the first, by their places from the left.
 #[derive(Clone, Copy)]
 enum Tab {
-    Expert = 1,
+    Channel = 1,
+    Expert,
     Match,
     Mixer,
+    Effects,
     Notes,
     Macros,
     Browser,
@@ -42,7 +44,7 @@ enum Tab {
 
 impl Tab {
     fn place(self) -> Place {
-        [417 + 119 * self as u32, 68]
+        [405 + 92 * self as u32, 68]
     }
 }
 
@@ -94,7 +96,9 @@ pub fn run(library: &Library, desktop: &Desktop) -> Result<()> {
     let key = kit.pads[tom].own_trigger().note.general_midi_key();
     save("physical-pad", &seat.strike(key, SWING)?)?;
     for (name, tab) in [
+        ("channel", Tab::Channel),
         ("expert", Tab::Expert),
+        ("effects", Tab::Effects),
         ("macros", Tab::Macros),
         ("browser", Tab::Browser),
     ] {
@@ -129,7 +133,7 @@ fn first_pad(kit: &Kit, wanted: impl Fn(Model) -> bool) -> Result<usize> {
 
 fn place_of_pad(pad: usize) -> Place {
     let (row, column) = (pad as u32 / 4, pad as u32 % 4);
-    [48 + 86 * column, 80 + 86 * row]
+    [48 + 86 * column, 90 + 79 * row]
 }
 
 fn save(name: &str, picture: &Picture) -> Result<()> {
