@@ -45,11 +45,13 @@ fn perform(
     parameters: &[Parameter],
     most_frames: usize,
 ) -> bool {
-    const FRAMES: usize = 30_000;
+    const BUSY_FRAMES: usize = 8_000;
+    // Long blocks cost little, so they get time for tails to die away to nothing.
+    let quiet_frames = if most_frames > 1_000 { 200_000 } else { 10_000 };
     let mut has_sounded = false;
-    for block in 0..FRAMES.div_ceil(most_frames) {
+    for block in 0..(BUSY_FRAMES + quiet_frames).div_ceil(most_frames) {
         let frames = [most_frames, random.usize(1..=most_frames)][random.usize(..2)];
-        let is_quiet = block * most_frames > FRAMES / 4;
+        let is_quiet = block * most_frames > BUSY_FRAMES;
         let events = any_events(random, parameters, if is_quiet { 0 } else { frames });
         player.set_playing(random.u8(..8) > 0);
         let beyond = |player: &Player| {
@@ -117,6 +119,20 @@ fn random_values_come_back_from_a_state_to_the_last_bit() {
     assert_ne!(values(&mut original), before);
     assert_eq!(values(&mut reopened), values(&mut original));
     assert_eq!(reopened.save().unwrap(), state);
+}
+
+#[test]
+fn every_parameters_text_reads_back_as_itself() {
+    let (mut plugin, mut random) = (instance(), Rng::with_seed(1));
+    for Parameter { id, name, .. } in plugin.parameters() {
+        let values = (0..=4).map(|step| f64::from(step) / 4.0);
+        for value in values.chain([(); 20].map(|()| random.f64())) {
+            let text = plugin.value_to_text(id, value).unwrap();
+            let read = plugin.text_to_value(id, &text);
+            let again = read.and_then(|read| plugin.value_to_text(id, read));
+            assert_eq!(again, Some(text), "{name} at {value}");
+        }
+    }
 }
 
 #[test]
