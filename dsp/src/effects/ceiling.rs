@@ -9,6 +9,10 @@ pub const CEILING_KNEE: f32 = 0.944_061;
 pub fn limit(samples: &mut [f32]) -> f32 {
     const HEADROOM: f32 = 1.0 - CEILING_KNEE;
     let peak = peak(samples);
+    // A subnormal sample would slow down whatever comes after the plugin.
+    for sample in &mut *samples {
+        *sample = if sample.is_subnormal() { 0.0 } else { *sample };
+    }
     if peak <= CEILING_KNEE {
         return peak;
     }

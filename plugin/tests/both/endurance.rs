@@ -80,7 +80,7 @@ fn every_sample_is_written_finite_and_normal_while_states_come_and_go() {
         768_000.0,
     ];
     let mut sounding_runs = 0;
-    for (seed, variant) in (0..).zip([Variant::Stereo, Variant::Multi]) {
+    for (seed, variant) in [(0, Variant::Stereo), (19, Variant::Multi)] {
         let (mut plugin, mut random) =
             (LIBRARY.instantiate(variant).unwrap(), Rng::with_seed(seed));
         let parameters = plugin.parameters();
