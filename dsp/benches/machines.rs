@@ -38,6 +38,14 @@ const IN_USE: &[(Machine, &[(&str, f64)])] = &[
         &[("decay", 0.8), ("tune", 0.6), ("hold", 1.0)],
     ),
     (
+        Machine::Cymbal606,
+        &[("decay", 0.9), ("hold", 0.6), ("focus", 0.7), ("wash", 0.3)],
+    ),
+    (
+        Machine::Cowbell808,
+        &[("tune", 0.7), ("hold", 0.3), ("pulse", 0.2)],
+    ),
+    (
         Machine::Synth,
         &[
             ("wobble", 0.3),
