@@ -49,7 +49,7 @@ pub(super) struct Tom808 {
     fundamental: BridgedT,
     overtone: BridgedT,
     puff: Burst<2>,
-    rumble: Burst<2>,
+    rumble: Burst<1>,
     rails: Rails,
 }
 
@@ -84,7 +84,7 @@ impl Circuit for Tom808 {
                 PUFF_T60_SECONDS,
             ),
             rumble: stroke.burst(
-                [Section::low_pass(RUMBLE_HZ), filters[1]],
+                [Section::low_pass(RUMBLE_HZ)],
                 RUMBLE_LEVEL * room * stroke.force(),
                 RUMBLE_T60_SECONDS,
             ),

@@ -6,7 +6,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::element_wise::element_wise;
+use super::element_wise::{element_wise, elementary_methods};
 
 /// Samples in a chunk: short enough to serve as the control rate (0.67 ms at 48 kHz).
 pub const CHUNK: usize = 32;
@@ -48,6 +48,25 @@ impl Chunk {
         chunk
     }
 
+    /// The sum of the samples before each one, and the sum of them all.
+    #[inline(always)]
+    pub fn running_sums<S: Simd>(mut self, simd: S) -> (Self, f32) {
+        /// Any vector's worth of this is a step from 0 to 1.
+        static STEP: [[f32; LANES]; 2] = [[0.0; LANES], [1.0; LANES]];
+        let mut total = 0.0;
+        for vector in self.vectors() {
+            let mut sums = f32x8::splat(simd, 0.0);
+            for (lane, &sample) in vector[..LANES - 1].iter().enumerate() {
+                let later = &STEP.as_flattened()[LANES - 1 - lane..][..LANES];
+                sums = f32x8::from_slice(simd, later).mul_add(sample, sums);
+            }
+            let own = sums.to_array()[LANES - 1] + vector[LANES - 1];
+            *vector = (sums + total).to_array();
+            total += own;
+        }
+        (self, total)
+    }
+
     /// The chunk whose samples are the sums across each of `vectors`. Adding by transposition
     /// takes a third of the shuffles that summing them one by one would.
     #[inline(always)]
@@ -72,3 +91,4 @@ impl Chunk {
 }
 
 element_wise!(Chunk: Add::add, Sub::sub, Mul::mul);
+elementary_methods!(Chunk: tanh = tanh, sine = sine, cosine = cosine, exp2 = exp2);

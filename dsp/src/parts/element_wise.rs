@@ -39,4 +39,20 @@ macro_rules! element_wise {
     };
 }
 
-pub(super) use element_wise;
+/// Gives such a wrapper methods that apply [`super::elementary`]'s functions. Handed to `map` by
+/// name, a function may be left as a call for each number, which is ten times slower.
+macro_rules! elementary_methods {
+    ($wrapper:ident: $($method:ident = $function:ident),*) => {
+        impl $wrapper {$(
+            #[inline(always)]
+            pub fn $method(mut self) -> Self {
+                for value in &mut self.0 {
+                    *value = super::elementary::$function(*value);
+                }
+                self
+            }
+        )*}
+    };
+}
+
+pub(super) use {element_wise, elementary_methods};

@@ -3,8 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 
 pub use super::chunk::LANES;
-use super::element_wise::element_wise;
-use super::elementary;
+use super::element_wise::{element_wise, elementary_methods};
 
 /// Its operators serve work that is done once a hit or once a chunk. The kernel loads vectors.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,23 +26,6 @@ impl Lanes {
     #[inline(always)]
     pub fn of<S: Simd>(vector: f32x8<S>) -> Self {
         Self(vector.to_array())
-    }
-
-    /// The cosine of whole turns.
-    #[inline(always)]
-    pub fn cos_turns(self) -> Self {
-        self.map(elementary::cosine)
-    }
-
-    /// sin(x)/x, up to a quarter turn.
-    #[inline(always)]
-    pub fn sinc(self) -> Self {
-        self.map(elementary::sinc)
-    }
-
-    #[inline(always)]
-    pub fn exp2(self) -> Self {
-        self.map(elementary::exp2)
     }
 
     #[inline(always)]
@@ -72,3 +54,4 @@ pub fn swapped<S: Simd>(vector: f32x8<S>) -> f32x8<S> {
 }
 
 element_wise!(Lanes: Add::add, Sub::sub, Mul::mul, Div::div);
+elementary_methods!(Lanes: cos_turns = cosine, sinc = sinc, exp2 = exp2);

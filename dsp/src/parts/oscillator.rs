@@ -3,7 +3,6 @@
 
 use super::HIGHEST_CYCLES_PER_SAMPLE;
 use super::chunk::{CHUNK, Chunk};
-use super::elementary::cosine;
 use super::envelope::{Decay, Envelope};
 
 /// The level opens this quickly: a knock, with no step.
@@ -93,7 +92,7 @@ impl Oscillator {
         }
         let settled = Chunk::RAMP * self.cycles_per_sample as f32 + self.phase as f32;
         self.phase = (self.phase + self.cycles_per_sample * CHUNK as f64).fract();
-        let wave = (settled - self.sweep.next()).map(cosine);
+        let wave = (settled - self.sweep.next()).cosine();
         // cos 3x = 4 cos³x − 3 cos x
         let shaped = wave * (wave * wave * (4.0 * self.third) + (1.0 - 3.0 * self.third));
         shaped * self.envelope.next()

@@ -29,6 +29,6 @@ impl Rails {
 
     #[inline(always)]
     pub fn saturate(&self, input: Chunk) -> Chunk {
-        (input * self.drive).map(tanh) * self.make_up
+        (input * self.drive).tanh() * self.make_up
     }
 }

@@ -8,7 +8,6 @@ use super::knobs::Panel;
 use crate::machines::circuit::Stroke;
 use crate::parts::SILENT_LEVEL;
 use crate::parts::chunk::Chunk;
-use crate::parts::elementary::tanh;
 use crate::parts::envelope::Envelope;
 use crate::parts::filter::Section;
 use crate::parts::noise::{CLOCK_HZ, Noise, WHITE_POWER, scramble};
@@ -73,10 +72,10 @@ impl Hiss {
         let gain = (self.bursts.next() + self.tail.next()) * self.gain;
         let mid = self.mid.next(simd);
         let Some((noise, chunk)) = &mut self.side else {
-            return mid.map(tanh) * gain;
+            return mid.tanh() * gain;
         };
         let side = noise.next(simd);
-        let (left, right) = ((mid + side).map(tanh), (mid - side).map(tanh));
+        let (left, right) = ((mid + side).tanh(), (mid - side).tanh());
         *chunk = (left - right) * gain * 0.5;
         (left + right) * gain * 0.5
     }

@@ -64,7 +64,7 @@ impl Circuit for Synth {
 
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S) -> Chunk {
-        self.tone.next() + self.hiss.next(simd)
+        self.tone.next(simd) + self.hiss.next(simd)
     }
 
     #[inline(always)]

@@ -7,11 +7,12 @@
 
 use std::f32::consts::TAU;
 
+use fearless_simd::Simd;
+
 use super::knobs::Panel;
 use crate::knob::linear;
 use crate::machines::circuit::Stroke;
 use crate::parts::chunk::{CHUNK, Chunk};
-use crate::parts::elementary::{cosine, exp2, sine, tanh};
 use crate::parts::envelope::{Decay, Envelope, flush};
 
 /// What lies above this is 60 dB down. At 44.1 kHz the rest folds back no lower than 20 kHz.
@@ -55,9 +56,9 @@ impl Contour {
                 Chunk::RAMP * self.wobble_cycles_per_sample as f32 + self.wobble_cycles as f32;
             self.wobble_cycles =
                 (self.wobble_cycles + self.wobble_cycles_per_sample * CHUNK as f64).fract();
-            octaves = octaves + cycles.map(sine) * self.wobble_octaves;
+            octaves = octaves + cycles.sine() * self.wobble_octaves;
         }
-        octaves.map(exp2)
+        octaves.exp2()
     }
 }
 
@@ -157,13 +158,13 @@ impl Tone {
     }
 
     #[inline(always)]
-    pub fn next(&mut self) -> Chunk {
+    pub fn next<S: Simd>(&mut self, simd: S) -> Chunk {
         if self.level() == 0.0 {
             return Chunk::SILENCE;
         }
         let steps = self.contour.next() * self.cycles_per_sample;
         let share = steps.0[0].max(steps.0[CHUNK - 1]) / self.limit_cycles_per_sample;
-        let (main, second) = self.advance(steps);
+        let (main, second) = self.advance(simd, steps);
 
         let from = self
             .depths
@@ -172,28 +173,24 @@ impl Tone {
         let to = self.wanted.fitted(share, share * self.ratio);
         self.depths = Some(to);
 
-        let modulator = second.map(sine);
+        let modulator = second.sine();
         let bend = modulator * ramp(from.index_radians, to.index_radians) * TAU.recip();
         let mut gain = ramp(from.main, to.main);
         if self.wanted.ring > 0.0 {
-            gain = gain + second.map(cosine) * ramp(from.ring, to.ring);
+            gain = gain + second.cosine() * ramp(from.ring, to.ring);
         }
-        let mut wave = (main + bend).map(sine) * gain + modulator * ramp(from.second, to.second);
+        let mut wave = (main + bend).sine() * gain + modulator * ramp(from.second, to.second);
         if self.wanted.drive > 0.0 {
             let drive = ramp(from.drive, to.drive);
-            wave = (wave * drive).map(tanh) * drive.map(tanh).map(f32::recip);
+            wave = (wave * drive).tanh() * drive.tanh().map(f32::recip);
         }
         wave * self.envelope.next() * self.gain
     }
 
     /// The phases of both oscillators through a chunk in which the main one takes these steps.
     #[inline(always)]
-    fn advance(&mut self, steps: Chunk) -> (Chunk, Chunk) {
-        let (mut turned, mut total) = (Chunk::SILENCE, 0.0);
-        for (turned, step) in turned.0.iter_mut().zip(steps.0) {
-            *turned = total;
-            total += step;
-        }
+    fn advance<S: Simd>(&mut self, simd: S, steps: Chunk) -> (Chunk, Chunk) {
+        let (turned, total) = steps.running_sums(simd);
         let [main, second] = self.phases;
         let total = f64::from(total);
         self.phases = [
