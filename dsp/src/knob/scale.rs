@@ -1,6 +1,6 @@
 //! What the position of a dial stands for.
 
-use super::Unit;
+use super::unit::Unit;
 
 /// The markings around a dial that runs from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,10 @@
 //! Knob values as people read and type them.
 
 use super::pitch::{Tuning, named_hz};
-use super::unit::Rounded;
-use super::{Curve, Knob, Role, Scale, Taper, Unit};
+use super::role::Role;
+use super::row::{Curve, Knob};
+use super::scale::{Scale, Taper};
+use super::unit::{Rounded, Unit};
 
 /// Why a knob cannot take a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

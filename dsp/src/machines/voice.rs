@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::circuit::Stroke;
-use super::{AnyCircuit, Machine};
+use super::list::{AnyCircuit, Machine};
 use crate::hit::{Hit, Width};
 use crate::parts::SILENT_LEVEL;
 use crate::parts::chunk::{CHUNK, Chunk};

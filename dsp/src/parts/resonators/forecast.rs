@@ -6,7 +6,8 @@
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::{GROUP_ROWS, Resonators, Row, Swing, groups_in, ring_group};
+use super::bank::{Echo, Resonators, Row, Swing, groups_in, ring_group};
+use super::group::GROUP_ROWS;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::lanes::Lanes;
 
@@ -17,9 +18,6 @@ pub struct Point {
     /// How far it will move during the next sample with no force.
     pub travel: f32,
 }
-
-/// A chunk of silence, and then the point's steps after one sample of unit force.
-pub(super) type Echo = [f32; 2 * CHUNK];
 
 /// The point's path. The bank itself stays where it is, until it is rung with the same forces.
 pub struct Forecast<'a> {

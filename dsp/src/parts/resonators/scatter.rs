@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{GROUP_ROWS, MOST_GROUPS};
+use super::group::{GROUP_ROWS, MOST_GROUPS};
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::noise::draw;
 
