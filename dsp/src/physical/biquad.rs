@@ -1,20 +1,6 @@
-//! The second-order filters of the microphone and of the attack layer.
+//! Runs the filters of the microphone and of the attack layer, in the `f64` that the references need.
 
-use std::f64::consts::{FRAC_1_SQRT_2, TAU};
-
-/// No filter is tuned above this fraction of the sample rate.
-pub const TOP_FRACTION: f64 = 0.45;
-
-/// What a filter lets through.
-#[derive(Clone, Copy, Debug)]
-pub enum Pass {
-    High,
-    Low,
-    /// Its gain at the centre is its Q.
-    Band {
-        quality_factor: f64,
-    },
-}
+use crate::parts::filter::Section;
 
 /// `N` filters side by side, in transposed direct form II. The output is substituted into the
 /// state updates, which shortens the chain of operations from one sample to the next.
@@ -40,19 +26,13 @@ impl<const N: usize> Default for Biquads<N> {
 
 impl<const N: usize> Biquads<N> {
     /// Sets one filter's coefficients over its old state.
-    pub fn tune(&mut self, index: usize, pass: Pass, frequency_hz: f64, sample_rate_hz: f64) {
-        let (sin, cos) = (TAU * (frequency_hz / sample_rate_hz).min(TOP_FRACTION)).sin_cos();
-        let (gain, zeros, quality_factor) = match pass {
-            Pass::High => ((1.0 + cos) / 2.0, [-2.0, 1.0], FRAC_1_SQRT_2),
-            Pass::Low => ((1.0 - cos) / 2.0, [2.0, 1.0], FRAC_1_SQRT_2),
-            Pass::Band { quality_factor } => (sin / 2.0, [0.0, -1.0], quality_factor),
-        };
-        let width = sin / (2.0 * quality_factor);
-        self.direct[index] = gain / (1.0 + width);
-        for (delay, pole) in [-2.0 * cos, 1.0 - width].into_iter().enumerate() {
-            self.feedback[delay][index] = -pole / (1.0 + width);
-            self.feed[delay][index] =
-                self.direct[index] * (zeros[delay] + self.feedback[delay][index]);
+    pub fn tune(&mut self, index: usize, section: Section, sample_rate_hz: f64) {
+        let filter = section.digital(sample_rate_hz);
+        let [direct, delayed @ ..] = filter.feed_forward;
+        self.direct[index] = direct;
+        for (delay, pole) in filter.feed_back.into_iter().enumerate() {
+            self.feedback[delay][index] = -pole;
+            self.feed[delay][index] = delayed[delay] - direct * pole;
         }
     }
 
@@ -70,12 +50,22 @@ impl<const N: usize> Biquads<N> {
         output
     }
 
+    /// The power that band-passes let through of white noise, all together, leaving out their overlap.
+    pub fn band_power_gain(&self) -> f64 {
+        let of = |index: usize| 2.0 * self.direct[index].powi(2) / (1.0 + self.feedback[1][index]);
+        (0..N).map(of).sum()
+    }
+
     /// The largest magnitude in the filters' memory.
     pub fn residue(&self) -> f64 {
         self.state
             .as_flattened()
             .iter()
             .fold(0.0, |most, value| value.abs().max(most))
+    }
+
+    pub fn damp(&mut self, kept: f64) {
+        self.state = self.state.map(|state| state.map(|value| value * kept));
     }
 
     /// Zeroes memories below `floor`, before they can become denormal.

@@ -9,9 +9,8 @@ use std::ops::{Div, Mul, Sub};
 use arrayvec::ArrayVec;
 
 use super::bessel;
-use super::disc::{Harmonics, Orientation, angular_norm};
-use super::document::{Document, Head};
-use super::modes::Member;
+use super::blueprint::{Blueprint, Membrane};
+use super::disc::{Harmonics, Orientation, Shape, angular_norm};
 
 /// The values of `modeCount` that split no pair.
 pub const MODE_COUNTS: [i64; 5] = [1, 3, 5, 6, 8];
@@ -71,17 +70,17 @@ const SHAPES: [AirMode; 2 * ORDERS] = [
     AirMode::shape(3, Orientation::Sine, 4.201_188_941_210_528),
 ];
 
-fn retained(document: &Document) -> impl Iterator<Item = &'static AirMode> + use<> {
-    SHAPES.iter().take(document.cavity.mode_count as usize)
+fn retained(drum: &Blueprint) -> impl Iterator<Item = &'static AirMode> + use<> {
+    SHAPES.iter().take(drum.cavity.mode_count as usize)
 }
 
-fn angular_frequency(document: &Document, shape: &AirMode) -> f64 {
-    document.cavity.sound_speed_m_per_s * shape.neumann_zero / document.batter.radius_m
+fn angular_frequency(drum: &Blueprint, shape: &AirMode) -> f64 {
+    drum.cavity.sound_speed_m_per_s * shape.neumann_zero / drum.batter.radius_m
 }
 
-/// The air modes of a document, by rising frequency.
-pub fn modes(document: &Document) -> ArrayVec<AirMode, { 2 * ORDERS }> {
-    let cavity = &document.cavity;
+/// The air modes of a drum, by rising frequency.
+pub fn modes(drum: &Blueprint) -> ArrayVec<AirMode, { 2 * ORDERS }> {
+    let cavity = &drum.cavity;
     let rigid_pa = cavity.air_density_kg_per_m3 * cavity.sound_speed_m_per_s.powi(2);
     let bulk_pa = if cavity.enabled {
         cavity.stiffness_scale * rigid_pa
@@ -97,48 +96,54 @@ pub fn modes(document: &Document) -> ArrayVec<AirMode, { 2 * ORDERS }> {
                 angular_norm(order) * radial / 2.0
             }
         };
-        let volume_norm_m3 = unit_norm * document.batter.radius_m.powi(2) * cavity.depth_m;
+        let volume_norm_m3 = unit_norm * drum.batter.radius_m.powi(2) * cavity.depth_m;
         AirMode {
-            angular_frequency: angular_frequency(document, shape),
+            angular_frequency: angular_frequency(drum, shape),
             volume_norm_m3,
             stiffness_pa_per_m3: bulk_pa / volume_norm_m3,
             ..*shape
         }
     };
-    retained(document).map(with_size).collect()
+    retained(drum).map(with_size).collect()
 }
 
 /// The largest `modeCount` whose modes all lie below the batter head's frequency limit.
-pub fn most_modes(document: &Document) -> i64 {
-    let limit_hz = document.batter.frequency_limit_fraction * document.sample_rate_hz;
-    let fits = |shape: &&AirMode| angular_frequency(document, shape) / TAU <= limit_hz;
+pub fn most_modes(drum: &Blueprint) -> i64 {
+    let limit_hz = drum.batter.frequency_limit_fraction * drum.sample_rate_hz;
+    let fits = |shape: &&AirMode| angular_frequency(drum, shape) / TAU <= limit_hz;
     SHAPES.iter().take_while(fits).count() as i64
 }
 
 /// The highest azimuthal order that the air reaches.
-pub fn top_order(document: &Document) -> usize {
-    let orders = retained(document).map(|shape| shape.azimuthal_order);
-    orders.max().filter(|_| document.air_couples()).unwrap_or(0)
+pub fn top_order(drum: &Blueprint) -> usize {
+    let orders = retained(drum).map(|shape| shape.azimuthal_order);
+    orders.max().filter(|_| drum.air_couples()).unwrap_or(0)
 }
 
 /// The overlap of a head mode with each air mode of its order, times the air coupling. The same
 /// number drives the air and loads the head, which is what keeps the system passive.
-pub fn coupling_m2(document: &Document, head: &Head, member: Member, axis: &Harmonics) -> [f64; 2] {
+pub fn coupling_m2(
+    drum: &Blueprint,
+    head: &Membrane,
+    shape: &Shape,
+    orientation: Orientation,
+    axis: &Harmonics,
+) -> [f64; 2] {
     use Orientation::{Cosine, Sine};
-    let order = member.shape.azimuthal_order;
+    let order = shape.azimuthal_order;
     let mut coupling = [0.0; 2];
-    if order >= ORDERS || !document.air_couples() {
+    if order >= ORDERS || !drum.air_couples() {
         return coupling;
     }
-    let scale = document.cavity.coupling01 * angular_norm(order) * head.radius_m.powi(2);
-    for air in retained(document).filter(|air| air.azimuthal_order == order) {
-        let rotation = match (member.orientation, air.orientation) {
+    let scale = drum.cavity.coupling01 * angular_norm(order) * head.radius_m.powi(2);
+    for air in retained(drum).filter(|air| air.azimuthal_order == order) {
+        let rotation = match (orientation, air.orientation) {
             (Cosine, Cosine) | (Sine, Sine) => axis.at(order, Cosine),
             (Cosine, Sine) => axis.at(order, Sine),
             (Sine, Cosine) => -axis.at(order, Sine),
         };
-        let wavenumber = air.neumann_zero * head.radius_m / document.batter.radius_m;
-        coupling[air.place()] = scale * rotation * member.shape.overlap(wavenumber);
+        let wavenumber = air.neumann_zero * head.radius_m / drum.batter.radius_m;
+        coupling[air.place()] = scale * rotation * shape.overlap(wavenumber);
     }
     coupling
 }

@@ -2,16 +2,23 @@
 
 use std::f64::consts::PI;
 
-use super::document::{ContactModel, Document, Strike};
+use super::blueprint::{Blueprint, ContactModel, REFERENCE_HARDNESS, Strike};
 use super::stick::{ContactMetrics, Stick, Surface, Tip};
 
-/// The hardness at which the contact times and the tip's stiffness are quoted.
-pub const REFERENCE_HARDNESS: f64 = 0.7;
 /// Contact times of the softest and the hardest stroke.
 const SOFT_SECONDS: f64 = 0.008;
 const LOUD_SECONDS: f64 = 0.0055;
 /// How many sticks can be in the air. Each new one replaces the oldest.
 const STICKS: usize = 4;
+/// The furthest that Pitch moves a drum. It stretches the pulses too.
+pub const MAX_PITCH_SEMITONES: f64 = 24.0;
+
+/// The share of the stick's speed that reaches the head, at a value of RIM.
+pub fn head_share(rim01: f64) -> f64 {
+    /// A stick that lies across the hoop still nudges the head with its butt.
+    const CROSS_STICK_SHARE: f64 = 0.08;
+    (2.0 * (1.0 - rim01)).clamp(CROSS_STICK_SHARE, 1.0)
+}
 
 /// The length of a prescribed pulse.
 pub fn pulse_samples(strike: &Strike, velocity: f64, sample_rate_hz: f64) -> usize {
@@ -31,22 +38,19 @@ pub struct Mallet {
 impl Mallet {
     /// `upper_compliance_m_per_n` is how far the upper modes yield to a sample of force.
     pub fn new(
-        document: &Document,
+        drum: &Blueprint,
         inverse_head_mass_per_kg: f64,
         upper_compliance_m_per_n: f32,
     ) -> Self {
-        /// A stick that lies across the hoop still nudges the head with its butt.
-        const CROSS_STICK_SHARE: f64 = 0.08;
-        let Document {
+        let Blueprint {
             mut strike,
             sample_rate_hz,
             ..
-        } = *document;
-        if let Some(additions) = &document.batterhead {
-            strike.velocity_m_per_s *=
-                (2.0 * (1.0 - additions.rim01)).clamp(CROSS_STICK_SHARE, 1.0);
+        } = *drum;
+        if let Some(additions) = &drum.additions {
+            strike.velocity_m_per_s *= head_share(additions.rim01);
         }
-        let upper = document
+        let upper = drum
             .wide_band()
             .map(|_| f64::from(upper_compliance_m_per_n));
         let tip = Tip::new(&strike, inverse_head_mass_per_kg, upper, sample_rate_hz);
@@ -55,6 +59,11 @@ impl Mallet {
             sample_rate_hz,
             tip,
         }
+    }
+
+    /// On upper modes a stick solves for the head as if it were alone, so there is only ever one.
+    pub fn strikes_alone(&self) -> bool {
+        self.strike.contact.model == ContactModel::Hertzian && self.tip.is_implicit()
     }
 }
 
@@ -79,7 +88,8 @@ pub struct Contact {
 
 impl Contact {
     pub fn new(sample_rate_hz: f64) -> Self {
-        let longest = (SOFT_SECONDS * REFERENCE_HARDNESS.exp2() * sample_rate_hz) as usize + 2;
+        let octaves = REFERENCE_HARDNESS + MAX_PITCH_SEMITONES / 12.0;
+        let longest = (SOFT_SECONDS * octaves.exp2() * sample_rate_hz) as usize + 2;
         Self {
             pulses: vec![0.0; longest.next_power_of_two()].into(),
             progress: Progress::default(),
@@ -88,6 +98,12 @@ impl Contact {
 
     pub fn is_pending(&self) -> bool {
         self.progress.pulse_samples_left > 0 || self.progress.sticks.iter().any(Option::is_some)
+    }
+
+    /// Whether a stroke has more to give the head. A stick that is flying away has not.
+    pub fn is_driving(&self) -> bool {
+        let mut sticks = self.progress.sticks.iter().flatten();
+        self.progress.pulse_samples_left > 0 || sticks.any(Stick::is_driving)
     }
 
     /// Starts a stroke at the next sample, and returns the number of samples that it acts for.
@@ -103,14 +119,9 @@ impl Contact {
             ContactModel::Hertzian => {
                 if speed_m_per_s > 0.0 {
                     let progress = &mut self.progress;
-                    let mut stick = Stick::launch(&mallet.tip, speed_m_per_s, head);
-                    if mallet.tip.is_implicit() {
-                        // Each solves for the head as if it were alone, so there is only ever one.
-                        let earlier = std::mem::take(&mut progress.sticks);
-                        earlier
-                            .iter()
-                            .flatten()
-                            .for_each(|earlier| stick.take_over(earlier));
+                    let stick = Stick::launch(&mallet.tip, speed_m_per_s, head);
+                    if mallet.strikes_alone() {
+                        progress.sticks = Default::default();
                     }
                     progress.sticks[progress.next_place] = Some(stick);
                     progress.next_place = (progress.next_place + 1) % STICKS;

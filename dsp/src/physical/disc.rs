@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 
 use super::bessel;
 
+/// No more shapes than this have their zero within the Bessel table.
+pub const MAX_SHAPES: usize = 128;
+
 /// One shape, Jₘ(z·r), which has a cosine and a sine member unless m is 0.
 #[derive(Debug, PartialEq)]
 pub struct Shape {
@@ -44,6 +47,7 @@ pub fn shapes() -> &'static [Shape] {
         };
         let mut shapes: Vec<Shape> = (0..bessel::TABLE_END).flat_map(of_order).collect();
         shapes.sort_by(|a, b| a.bessel_zero.total_cmp(&b.bessel_zero));
+        debug_assert!(shapes.len() <= MAX_SHAPES);
         for (rank, shape) in shapes.iter_mut().enumerate() {
             shape.rank = rank;
         }
@@ -64,6 +68,11 @@ impl Shape {
             0 => &[Orientation::Cosine],
             _ => &[Orientation::Cosine, Orientation::Sine],
         }
+    }
+
+    /// m and n, as a document names them.
+    pub(super) fn orders(&self) -> [i64; 2] {
+        [self.azimuthal_order as i64, self.radial_order as i64]
     }
 
     /// The radial factor, from the centre (0) to the rim (1).

@@ -1,34 +1,50 @@
-//! A base document made ready for hits, each with its own knob values.
+//! A drum made ready for hits, each with its own knob values and pitch.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::blueprint::{Blueprint, limits};
+use super::contact::MAX_PITCH_SEMITONES;
 use super::document::Document;
-use super::knobs;
+use super::knobs::{self, Place};
+use super::playable;
 use super::tables::Tables;
 use crate::hit::{Hit, check_sample_rate};
 use crate::json;
 use crate::knob::KnobValues;
 
 /// The furthest that a key moves a drum from its own pitch.
-const MAX_SEMITONES: f64 = 60.0;
+const MAX_KEY_SEMITONES: f64 = 60.0;
+
+/// A drum that runs r times as fast has the same peak and 1/r of the energy. A gain of r to this
+/// power halves the change in energy, and moves the peak as far: 0.63 dB over a fourth.
+const PITCH_GAIN_EXPONENT: f64 = 0.25;
 
 /// Everything that a voice's coefficients depend on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
     drum: u64,
     knobs: KnobValues,
-    semitones: f64,
+    key_ratio: f64,
+    pitch_ratio: f64,
+}
+
+impl Setting {
+    pub fn rim01(&self) -> f64 {
+        limits::held(self.knobs[Place::Rim as usize], limits::SHARE)
+    }
 }
 
 /// A physical pad's drum. Building one allocates, so it is done off the audio thread, and fixes
 /// the quality and the rate. Every other knob is applied at the hit, in the space held here.
 #[derive(Debug)]
 pub struct Drum {
-    base: Document,
+    base: Blueprint,
+    /// The knob values at which `base` is unchanged.
+    unmoved: KnobValues,
     sample_rate_hz: f64,
-    /// What `document` and `tables` hold now.
+    /// What `blueprint` and `tables` hold now.
     setting: Setting,
-    pub(super) document: Document,
+    pub(super) blueprint: Blueprint,
     pub(super) tables: Tables,
 }
 
@@ -42,55 +58,77 @@ impl Drum {
         static DRUMS_BUILT: AtomicU64 = AtomicU64::new(0);
         base.validate()?;
         check_sample_rate(sample_rate_hz)?;
-        let mut document = knobs::resolve(base, knobs);
-        document.set_playing_rate(sample_rate_hz);
+        let setting = Setting {
+            drum: DRUMS_BUILT.fetch_add(1, Ordering::Relaxed),
+            knobs: *knobs,
+            key_ratio: 1.0,
+            pitch_ratio: 1.0,
+        };
+        let (unmoved, base) = (knobs::imported(base), base.blueprint());
+        let blueprint = at_setting(&base, &unmoved, &setting, sample_rate_hz);
         Ok(Self {
-            base: base.clone(),
+            base,
+            unmoved,
             sample_rate_hz,
-            setting: Setting {
-                drum: DRUMS_BUILT.fetch_add(1, Ordering::Relaxed),
-                knobs: *knobs,
-                semitones: 0.0,
-            },
-            tables: Tables::of_valid(&document),
-            document,
+            setting,
+            tables: Tables::of(&blueprint),
+            blueprint,
         })
     }
 
     pub(super) fn setting_for(&self, hit: &Hit<'_>) -> Setting {
+        let mut knobs = *hit.knobs;
+        knobs[Place::Tier as usize] = self.setting.knobs[Place::Tier as usize];
         Setting {
             drum: self.setting.drum,
-            knobs: knobs::with_quality_of(*hit.knobs, &self.setting.knobs),
-            semitones: if (hit.semitones + hit.pitch_semitones).is_nan() {
-                0.0
-            } else {
-                (hit.semitones + hit.pitch_semitones).clamp(-MAX_SEMITONES, MAX_SEMITONES)
-            },
+            knobs,
+            key_ratio: ratio_of(hit.semitones, MAX_KEY_SEMITONES),
+            pitch_ratio: ratio_of(hit.pitch_semitones, MAX_PITCH_SEMITONES),
         }
     }
 
-    /// Brings the document and the tables to a setting, without allocating.
+    /// Brings the blueprint and the tables to a setting, without allocating.
     pub(super) fn prepare(&mut self, setting: &Setting) {
-        if self.setting == *setting {
-            return;
+        if self.setting != *setting {
+            self.setting = *setting;
+            self.blueprint = at_setting(&self.base, &self.unmoved, setting, self.sample_rate_hz);
+            self.tables.rebuild(&self.blueprint);
         }
-        self.setting = *setting;
-        self.document.copy_from(&self.base);
-        knobs::apply(&mut self.document, &setting.knobs);
-        transpose(&mut self.document, (setting.semitones / 12.0).exp2());
-        self.document.set_playing_rate(self.sample_rate_hz);
-        self.tables.rebuild(&self.document);
     }
 }
 
-/// Scales every stiffness, the air's included, so that all partials move together and stay in tune.
-fn transpose(document: &mut Document, ratio: f64) {
-    for head in [&mut document.batter, &mut document.resonant] {
+fn ratio_of(semitones: f64, most: f64) -> f64 {
+    if semitones.is_nan() {
+        return 1.0;
+    }
+    (semitones.clamp(-most, most) / 12.0).exp2()
+}
+
+/// Pitch changes the length of a sample in the drum's own time, and nothing else of the drum. So
+/// heads, air, stick, shell, wires and microphone all move by exactly the same interval.
+fn at_setting(
+    base: &Blueprint,
+    unmoved: &KnobValues,
+    setting: &Setting,
+    sample_rate_hz: f64,
+) -> Blueprint {
+    let mut drum = base.clone();
+    knobs::turn(&mut drum, unmoved, &setting.knobs);
+    transpose(&mut drum, setting.key_ratio);
+    playable::set_rate(&mut drum, sample_rate_hz / setting.pitch_ratio);
+    drum.pickup.output_gain *= setting.pitch_ratio.powf(PITCH_GAIN_EXPONENT);
+    drum
+}
+
+/// A key scales every stiffness, the air's included, so that all partials move together under the
+/// same stick.
+fn transpose(drum: &mut Blueprint, ratio: f64) {
+    for head in [&mut drum.batter, &mut drum.resonant] {
         head.retune(head.tension_n_per_m * ratio * ratio);
         head.bending_stiffness_n_m *= ratio * ratio;
     }
-    document.cavity.sound_speed_m_per_s *= ratio;
-    let nonlinearity = &mut document.nonlinearity;
+    drum.cavity.sound_speed_m_per_s *= ratio;
+    let nonlinearity = &mut drum.nonlinearity;
     nonlinearity.coupling.pump_max_frequency_hz *= ratio;
     // At the same energy strain falls as tension rises, so this keeps the bend the same on every key.
     let stiffening = ratio.powi(4);

@@ -1,7 +1,10 @@
 //! The pitch of a whole drum, which the enclosed air and the far head pull away from the batter
 //! head's own.
 
-use super::{Document, ExactDrum, Side, Tables};
+use super::blueprint::Side;
+use super::document::Document;
+use super::exact::ExactDrum;
+use super::tables::Tables;
 
 /// The band that holds the fundamental, in octaves from the batter head's lowest mode. It ends
 /// short of that head's next ring-shaped mode, at 1.2 octaves.
@@ -20,7 +23,8 @@ const LIGHT_LOSS_PER_SECOND: f64 = 2.0;
 /// The strongest resonance of a drum that is struck and heard at its centre, where only the modes
 /// that move air in the shell take part. `None` if the document is not valid.
 pub fn fundamental_hz(document: &Document) -> Option<f64> {
-    let mut centred = document.clone();
+    document.validate().ok()?;
+    let mut centred = document.blueprint();
     centred.strike.radius01 = 0.0;
     centred.pickup.radius01 = 0.0;
     centred.nonlinearity.enabled = false;
@@ -30,9 +34,9 @@ pub fn fundamental_hz(document: &Document) -> Option<f64> {
         head.radiation_loss_per_second = 0.0;
         head.loss0_per_second = LIGHT_LOSS_PER_SECOND;
     }
-    let drum = ExactDrum::new(&centred).ok()?;
-    let tables = Tables::new(&centred).ok()?;
+    let tables = Tables::of(&centred);
     let lowest_hz = tables.modes(Side::Batter).first()?.frequency_hz();
+    let drum = ExactDrum::from_tables(centred, tables);
     let level = |octaves: f64| {
         let response = drum.frequency_response(lowest_hz * octaves.exp2());
         response.map_or(0.0, |response| response.batter.velocity_m_per_s.norm())

@@ -27,6 +27,7 @@
 mod attack;
 mod bessel;
 mod biquad;
+mod blueprint;
 mod cavity;
 mod contact;
 mod coupling;
@@ -41,10 +42,12 @@ mod modes;
 mod noise;
 mod overtones;
 mod pickup;
+mod playable;
 mod stick;
 mod tables;
 mod tension;
 
+pub use blueprint::Side;
 pub use cavity::AirMode;
 pub use coupling::{CouplingEntry, CouplingTable};
 pub use disc::{Orientation, Shape};
@@ -55,7 +58,7 @@ pub use exact::{
 };
 pub use fast::PhysicalVoice;
 pub use fundamental::fundamental_hz;
-pub use modes::{Mode, Side};
+pub use modes::Mode;
 pub use pickup::RELEASE_BOUND_SECONDS;
 pub use stick::ContactMetrics;
 pub use tables::Tables;

@@ -1,54 +1,15 @@
 //! Chooses a head's modes, and works out how each is tuned, damped, struck and heard.
 
 use std::f64::consts::TAU;
-use std::fmt;
 
 use arrayvec::ArrayVec;
 
+use super::blueprint::{Blueprint, Membrane, Quality, Side};
 use super::disc::{self, Harmonics, Orientation, Shape};
-use super::document::{DecayCorrection, Document, Head, Quality};
 use super::{bessel, cavity};
 
 /// The most modes that one head has.
 pub const MAX_HEAD_MODES: usize = Quality::High.mode_budget();
-
-/// One of the two heads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// The head that is struck.
-    Batter,
-    /// The far head.
-    Resonant,
-}
-
-impl Side {
-    /// Both, in the order of every per-head array.
-    pub const BOTH: [Self; 2] = [Self::Batter, Self::Resonant];
-
-    /// This head's section of a document.
-    pub fn head(self, document: &Document) -> &Head {
-        match self {
-            Self::Batter => &document.batter,
-            Self::Resonant => &document.resonant,
-        }
-    }
-
-    pub(super) fn tension_coefficient(self, document: &Document) -> f64 {
-        match self {
-            Self::Batter => document.nonlinearity.batter_tension_coefficient_n_per_m3,
-            Self::Resonant => document.nonlinearity.resonant_tension_coefficient_n_per_m3,
-        }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Batter => "batter",
-            Self::Resonant => "resonant",
-        })
-    }
-}
 
 /// One oscillator of a head.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,26 +82,26 @@ impl Member {
     }
 
     /// The head's radius in radians of the sound that the mode makes.
-    fn acoustic_size(&self, head: &Head, sound_speed: f64) -> f64 {
+    fn acoustic_size(&self, head: &Membrane, sound_speed: f64) -> f64 {
         self.angular_frequency * (head.radius_m / sound_speed)
     }
 
     /// A mode of order m radiates as a multipole, so poorly until the head is a wavelength across.
-    fn radiation_decay_per_second(&self, head: &Head, sound_speed: f64) -> f64 {
+    fn radiation_decay_per_second(&self, head: &Membrane, sound_speed: f64) -> f64 {
         let square = self.acoustic_size(head, sound_speed).powi(2);
         let efficiency = (square / (1.0 + square)).powi(self.shape.azimuthal_order as i32 + 1);
         head.radiation_loss_per_second * efficiency
     }
 
     /// The decay rate before the mode's correction.
-    pub fn natural_decay_per_second(&self, head: &Head, sound_speed: f64) -> f64 {
+    pub fn natural_decay_per_second(&self, head: &Membrane, sound_speed: f64) -> f64 {
         head.structural_decay_per_second(self.shape.bessel_zero / head.radius_m)
             + self.radiation_decay_per_second(head, sound_speed)
     }
 }
 
 /// The one or two modes that a shape has on a head, the lower first.
-pub fn members(head: &Head, shape: &'static Shape) -> ArrayVec<Member, 2> {
+pub fn members(head: &Membrane, shape: &'static Shape) -> ArrayVec<Member, 2> {
     let k2 = (shape.bessel_zero / head.radius_m).powi(2);
     let stiffness = (head.tension_n_per_m + head.bending_stiffness_n_m * k2) * k2;
     let centre = (stiffness / head.surface_density_kg_per_m2).sqrt();
@@ -162,9 +123,9 @@ pub fn members(head: &Head, shape: &'static Shape) -> ArrayVec<Member, 2> {
 
 /// The lowest modes that fit the quality's budget and the frequency limit. Pairs stay whole, so a
 /// last free place goes to the next axisymmetric mode.
-pub fn admitted(document: &Document, head: &Head) -> impl Iterator<Item = Member> {
-    let limit = TAU * head.frequency_limit_fraction * document.sample_rate_hz;
-    let mut free = document.quality.mode_budget();
+pub fn admitted(drum: &Blueprint, head: &Membrane) -> impl Iterator<Item = Member> {
+    let limit = TAU * head.frequency_limit_fraction * drum.sample_rate_hz;
+    let mut free = drum.quality.mode_budget();
     let admit = move |shape: &'static Shape| {
         let mut pair = (free > 0).then(|| members(head, shape))?;
         if pair.len() > free || pair.iter().any(|member| member.angular_frequency > limit) {
@@ -177,16 +138,16 @@ pub fn admitted(document: &Document, head: &Head) -> impl Iterator<Item = Member
 }
 
 /// A head's bank, by rising frequency. It is empty for a disabled head.
-pub fn select(document: &Document, head: &Head) -> ArrayVec<Member, MAX_HEAD_MODES> {
+pub fn select(drum: &Blueprint, head: &Membrane) -> ArrayVec<Member, MAX_HEAD_MODES> {
     let mut bank = ArrayVec::<Member, MAX_HEAD_MODES>::new();
     if !head.enabled {
         return bank;
     }
     let top_order = match head.axisymmetric_only {
-        true => cavity::top_order(document),
+        true => cavity::top_order(drum),
         false => usize::MAX,
     };
-    admitted(document, head).for_each(|member| {
+    admitted(drum, head).for_each(|member| {
         if member.shape.azimuthal_order <= top_order {
             // Only a pair's split disturbs the order, so this stable insertion moves little.
             let not_above = |other: &Member| other.angular_frequency <= member.angular_frequency;
@@ -195,19 +156,22 @@ pub fn select(document: &Document, head: &Head) -> ArrayVec<Member, MAX_HEAD_MOD
         }
     });
     if head.axisymmetric_only {
-        bank.truncate(document.resonant_mode_limit as usize);
+        bank.truncate(drum.resonant_mode_limit);
     }
     bank
 }
 
-pub fn corrects(correction: &DecayCorrection, shape: &Shape) -> bool {
-    correction.azimuthal_order == shape.azimuthal_order as i64
-        && correction.radial_order == shape.radial_order as i64
-}
-
-pub fn correction_index(head: &Head, shape: &Shape) -> Option<usize> {
-    let mut corrections = head.mode_decay_corrections.iter();
-    corrections.position(|correction| corrects(correction, shape))
+/// A shape's extra decay, short of making either member grow.
+pub fn correction_per_second(head: &Membrane, shape: &'static Shape, sound_speed: f64) -> f64 {
+    let rate = head.corrections_per_second[shape.rank];
+    if rate >= 0.0 {
+        return rate;
+    }
+    let floor = |member: Member| -member.natural_decay_per_second(head, sound_speed);
+    members(head, shape)
+        .into_iter()
+        .map(floor)
+        .fold(rate, f64::max)
 }
 
 /// What both members of a pair share.
@@ -225,8 +189,8 @@ struct Radial {
 
 /// Turns a head's members into modes.
 pub struct Voicing<'a> {
-    document: &'a Document,
-    head: &'a Head,
+    drum: &'a Blueprint,
+    head: &'a Membrane,
     strike_angle: Harmonics,
     pickup_angle: Harmonics,
     axis_angle: Harmonics,
@@ -237,29 +201,31 @@ pub struct Voicing<'a> {
 }
 
 impl<'a> Voicing<'a> {
-    pub fn new(document: &'a Document, head: &'a Head) -> Self {
+    pub fn new(drum: &'a Blueprint, head: &'a Membrane) -> Self {
         let axis_rad = head.tension_asymmetry.principal_axis_angle_rad;
-        let offset_m = document.pickup.radius01 * head.radius_m;
+        let offset_m = drum.pickup.radius01 * head.radius_m;
         Self {
-            document,
+            drum,
             head,
-            strike_angle: Harmonics::of(document.strike.angle_rad - axis_rad),
-            pickup_angle: Harmonics::of(document.pickup.angle_rad - axis_rad),
+            strike_angle: Harmonics::of(drum.strike.angle_rad - axis_rad),
+            pickup_angle: Harmonics::of(drum.pickup.angle_rad - axis_rad),
             axis_angle: Harmonics::of(axis_rad),
-            off_axis: offset_m / offset_m.hypot(document.pickup.distance_m),
+            off_axis: offset_m / offset_m.hypot(drum.pickup.distance_m),
             last: None,
         }
     }
 
     fn radial(&self, shape: &'static Shape) -> Radial {
-        let (Document { strike, pickup, .. }, head) = (self.document, self.head);
+        let (Blueprint { strike, pickup, .. }, head) = (self.drum, self.head);
         let wavenumber_per_m = shape.bessel_zero / head.radius_m;
         let tip = wavenumber_per_m * strike.contact_radius_m;
-        let correction =
-            correction_index(head, shape).map(|index| head.mode_decay_corrections[index]);
         Radial {
             shape,
-            correction_per_second: correction.unwrap_or_default().decay_rate_per_second,
+            correction_per_second: correction_per_second(
+                head,
+                shape,
+                self.drum.cavity.sound_speed_m_per_s,
+            ),
             struck: shape.radial(strike.radius01) * 2.0 * bessel::j(1, tip) / tip,
             picked_up: shape.radial(pickup.radius01),
             evanescence: (-wavenumber_per_m * pickup.distance_m).exp(),
@@ -274,25 +240,22 @@ impl<'a> Voicing<'a> {
         let radial = *self
             .last
             .insert(shared.unwrap_or_else(|| self.radial(member.shape)));
-        let Self { document, head, .. } = *self;
-        let pickup = &document.pickup;
+        let Self { drum, head, .. } = *self;
+        let pickup = &drum.pickup;
         let Member {
             shape,
             orientation,
             angular_frequency,
         } = member;
         let (order, radius_m) = (shape.azimuthal_order, head.radius_m);
-        let sound_speed = document.cavity.sound_speed_m_per_s;
+        let sound_speed = drum.cavity.sound_speed_m_per_s;
         let wavenumber_per_m = shape.bessel_zero / radius_m;
         let double_area_m2 = TAU * radius_m * radius_m;
 
         let structural_decay_per_second = head.structural_decay_per_second(wavenumber_per_m);
         let radiation_decay_per_second = member.radiation_decay_per_second(head, sound_speed);
-        // A rate above the document's own can admit modes that validation never saw.
-        let decay_per_second = (structural_decay_per_second
-            + radiation_decay_per_second
-            + radial.correction_per_second)
-            .max(0.0);
+        let decay_per_second =
+            structural_decay_per_second + radiation_decay_per_second + radial.correction_per_second;
 
         let directivity = self.pickup_angle.at(order, orientation);
         let pickup_shape = radial.picked_up * directivity;
@@ -322,7 +285,7 @@ impl<'a> Voicing<'a> {
                 0.0
             },
             strain_weight: shape.norm() * shape.bessel_zero * shape.bessel_zero,
-            air_coupling_m2: cavity::coupling_m2(document, head, member, &self.axis_angle),
+            air_coupling_m2: cavity::coupling_m2(drum, head, shape, orientation, &self.axis_angle),
         }
     }
 }
@@ -333,12 +296,12 @@ pub fn amplitude(level_db: f64) -> f64 {
 }
 
 /// What a muffle adds to the decay rate at a frequency.
-pub fn muffle_per_second(document: &Document, frequency_hz: f64) -> f64 {
+pub fn muffle_per_second(drum: &Blueprint, frequency_hz: f64) -> f64 {
     /// A full muffle leaves the lowest modes a T60 of 0.1 s, and takes twice as much at the next.
     const FULL_PER_SECOND: f64 = 70.0;
     const DOUBLED_HZ: f64 = 1500.0;
-    let muffle = document
-        .batterhead
+    let muffle = drum
+        .additions
         .as_ref()
         .map_or(0.0, |additions| additions.muffle01);
     muffle * muffle * FULL_PER_SECOND * (1.0 + frequency_hz / DOUBLED_HZ).min(4.0)
@@ -347,9 +310,8 @@ pub fn muffle_per_second(document: &Document, frequency_hz: f64) -> f64 {
 impl Voicing<'_> {
     /// Applies the drum's additions to one of its modes.
     pub fn amend(&self, mode: &mut Mode, side: Side) {
-        if let Some(wide) = self.document.wide_band() {
-            let orders =
-                [mode.shape.azimuthal_order, mode.shape.radial_order].map(|order| order as i64);
+        if let Some(wide) = self.drum.wide_band() {
+            let orders = mode.shape.orders();
             let mut corrections = wide
                 .mode_corrections
                 .iter()
@@ -375,6 +337,6 @@ impl Voicing<'_> {
             }
             mode.radiation_weight_m2 *= amplitude(level_db + wide.level_db.at(frequency_hz));
         }
-        mode.decay_per_second += muffle_per_second(self.document, mode.frequency_hz());
+        mode.decay_per_second += muffle_per_second(self.drum, mode.frequency_hz());
     }
 }

@@ -2,8 +2,9 @@
 
 use std::f64::consts::PI;
 
-use super::biquad::{Biquads, Pass};
-use super::document::Document;
+use super::biquad::Biquads;
+use super::blueprint::Blueprint;
+use crate::parts::filter::Section;
 
 /// However little it loses, a drum is silent this long after its last hit.
 pub const RELEASE_BOUND_SECONDS: f64 = 8.0;
@@ -18,27 +19,38 @@ pub struct Microphone {
 
 impl Microphone {
     /// Sets new coefficients over the old state.
-    pub fn tune(&mut self, document: &Document) {
-        let Document {
+    pub fn tune(&mut self, drum: &Blueprint) {
+        let Blueprint {
             pickup,
             sample_rate_hz,
             ..
-        } = *document;
+        } = *drum;
         self.highpass
-            .tune(0, Pass::High, pickup.highpass_hz, sample_rate_hz);
+            .tune(0, Section::high_pass(pickup.highpass_hz), sample_rate_hz);
         self.lowpass
-            .tune(0, Pass::Low, pickup.lowpass_hz, sample_rate_hz);
+            .tune(0, Section::low_pass(pickup.lowpass_hz), sample_rate_hz);
         self.gain = pickup.output_gain;
     }
 
     #[inline(always)]
     pub fn next(&mut self, raw: f64) -> f64 {
-        self.gain * self.lowpass.next(self.highpass.next([raw]))[0]
+        self.gain * self.filter(raw)
+    }
+
+    /// The next sample before the gain.
+    #[inline(always)]
+    pub fn filter(&mut self, raw: f64) -> f64 {
+        self.lowpass.next(self.highpass.next([raw]))[0]
     }
 
     /// The largest magnitude in the filters' memory, before the gain.
     pub fn residue(&self) -> f64 {
         self.highpass.residue().max(self.lowpass.residue())
+    }
+
+    pub fn damp(&mut self, kept: f64) {
+        self.highpass.damp(kept);
+        self.lowpass.damp(kept);
     }
 
     /// Zeroes memories below `floor`, before they can become denormal.

@@ -1,7 +1,6 @@
 //! A free stick whose tip is a Hunt–Crossley spring, and what its contact measures.
 
-use super::contact::REFERENCE_HARDNESS;
-use super::document::Strike;
+use super::blueprint::{REFERENCE_HARDNESS, Strike};
 use crate::parts::resonators::Point;
 
 /// A sub-step covers this much of the tip's stiffest oscillation, in radians.
@@ -205,12 +204,9 @@ impl Stick {
         }
     }
 
-    /// Starts as deep in the head as a stick that is still pressing, so that the force has no step.
-    pub fn take_over(&mut self, earlier: &Self) {
-        if earlier.last_force_n > 0.0 && earlier.position_m > self.position_m {
-            self.position_m = earlier.position_m;
-            self.work_left_j += earlier.work_left_j.max(0.0).min(self.work_left_j);
-        }
+    /// Whether it presses on the head, or has yet to turn back.
+    pub fn is_driving(&self) -> bool {
+        self.last_force_n > 0.0 || self.velocity_m_per_s > 0.0
     }
 
     /// Flies for one sample, and returns the mean force on the head.

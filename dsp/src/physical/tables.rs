@@ -1,11 +1,12 @@
-//! Everything that both integrators derive from a document.
+//! Everything that both integrators derive from a drum.
 
 use arrayvec::ArrayVec;
 
+use super::blueprint::{Blueprint, Side};
 use super::cavity::{self, AirMode};
 use super::coupling::CouplingTable;
 use super::document::Document;
-use super::modes::{self, MAX_HEAD_MODES, Mode, Side, Voicing};
+use super::modes::{self, MAX_HEAD_MODES, Mode, Voicing};
 use crate::json;
 
 /// A drum's modes, air modes and coupling table.
@@ -20,37 +21,37 @@ impl Tables {
     /// Validates a document and derives its tables.
     pub fn new(document: &Document) -> Result<Self, json::Error> {
         document.validate()?;
-        Ok(Self::of_valid(document))
+        Ok(Self::of(&document.blueprint()))
     }
 
-    pub(super) fn of_valid(document: &Document) -> Self {
+    pub(super) fn of(drum: &Blueprint) -> Self {
         let mut tables = Self {
             heads: Side::BOTH.map(|_| Vec::with_capacity(MAX_HEAD_MODES)),
             air: ArrayVec::new(),
-            coupling: CouplingTable::with_room_for(document),
+            coupling: CouplingTable::with_room_for(drum),
         };
-        tables.rebuild(document);
+        tables.rebuild(drum);
         tables
     }
 
-    /// Follows a document with the same quality and pump count, without allocating.
-    pub(super) fn rebuild(&mut self, document: &Document) {
+    /// Follows a drum with the same quality and pump count, without allocating.
+    pub(super) fn rebuild(&mut self, drum: &Blueprint) {
         for (bank, side) in self.heads.iter_mut().zip(Side::BOTH) {
-            let head = side.head(document);
-            let mut voicing = Voicing::new(document, head);
+            let head = side.head(drum);
+            let mut voicing = Voicing::new(drum, head);
             bank.clear();
             bank.extend(
-                modes::select(document, head)
+                modes::select(drum, head)
                     .iter()
                     .map(|&member| voicing.mode(member)),
             );
-            if document.batterhead.is_some() {
+            if drum.additions.is_some() {
                 bank.iter_mut().for_each(|mode| voicing.amend(mode, side));
             }
         }
-        self.air = cavity::modes(document);
+        self.air = cavity::modes(drum);
         self.coupling
-            .rebuild(document, &self.heads[Side::Batter as usize]);
+            .rebuild(drum, &self.heads[Side::Batter as usize]);
     }
 
     /// A head's modes, by rising frequency before any correction.

@@ -2,8 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use super::document::Document;
-use super::modes::Side;
+use super::blueprint::{Blueprint, Side};
 
 /// Any steeper, and the law is a step to every digit, while products would overflow.
 const STEEPEST_PER_M2: f64 = 1e30;
@@ -16,12 +15,12 @@ pub struct Berger {
 }
 
 impl Berger {
-    pub fn new(document: &Document, side: Side) -> Self {
-        let (head, coefficient) = (side.head(document), side.tension_coefficient(document));
-        if !(document.nonlinearity.enabled && head.enabled && coefficient > 0.0) {
+    pub fn new(drum: &Blueprint, side: Side) -> Self {
+        let (head, coefficient) = (side.head(drum), side.tension_coefficient(drum));
+        if !(drum.nonlinearity.enabled && head.enabled && coefficient > 0.0) {
             return Self::default();
         }
-        let cap_n_per_m = document.nonlinearity.maximum_tension_ratio * head.tension_n_per_m;
+        let cap_n_per_m = drum.nonlinearity.maximum_tension_ratio * head.tension_n_per_m;
         Self {
             cap_n_per_m,
             rate_per_m2: (coefficient / cap_n_per_m).min(STEEPEST_PER_M2),

@@ -369,7 +369,7 @@ fn the_alesis_and_yamaha_maps_and_rolands_extra_pad_reach_the_right_drums() {
 #[test]
 fn a_note_with_a_drum_of_its_own_plays_that_and_follows_the_pads_knobs() {
     let mut drum = Document::default();
-    drum.batter.retune(600.0);
+    drum.batter.tension_n_per_m = 600.0;
     drum.strike.radius01 = 0.7;
     let fitted = pad(
         "physical",

@@ -7,11 +7,15 @@ use fearless_simd::Level;
 
 use crate::common::{ONE_HIT, Player, drum_with, exact, fast, knobs_at};
 
-#[track_caller]
-fn assert_matches(document: &Document, rate_hz: f64, hits: &[TimedHit], seconds: f64) {
+fn residual(document: &Document, rate_hz: f64, hits: &[TimedHit], seconds: f64) -> f64 {
     let samples = (rate_hz * seconds) as usize;
     let [reference, ours] = [exact, fast].map(|render| render(document, rate_hz, hits, samples));
-    let residual = residual_db(&reference, &ours);
+    residual_db(&reference, &ours)
+}
+
+#[track_caller]
+fn assert_matches(document: &Document, rate_hz: f64, hits: &[TimedHit], seconds: f64) {
+    let residual = residual(document, rate_hz, hits, seconds);
     assert!(
         residual <= -40.0,
         "{residual} dB at {rate_hz} Hz for {document:?}"
@@ -21,14 +25,24 @@ fn assert_matches(document: &Document, rate_hz: f64, hits: &[TimedHit], seconds:
 #[test]
 fn random_knobs_match_the_exact_integrator() {
     let mut random = fastrand::Rng::with_seed(1);
+    let mut residuals = Vec::new();
     for rate_hz in [44_100.0, 48_000.0, 96_000.0].repeat(12) {
         let mut base = Document::default();
         if random.u8(..4) == 0 {
             base.strike.contact.model = ContactModel::Hertzian;
         }
         let values = knobs_at(&[(); 19].map(|()| random.f64()));
-        assert_matches(&knobs::resolve(&base, &values), rate_hz, ONE_HIT, 0.25);
+        residuals.push(residual(
+            &knobs::resolve(&base, &values),
+            rate_hz,
+            ONE_HIT,
+            0.25,
+        ));
     }
+    residuals.sort_by(f64::total_cmp);
+    let (median, worst) = (residuals[18], residuals[35]);
+    println!("median {median:.1} dB, worst {worst:.1} dB");
+    assert!(median <= -64.0 && worst <= -55.0, "{residuals:?}");
 }
 
 #[test]
@@ -67,10 +81,16 @@ fn stiff_air_between_unlike_heads_and_a_full_coupling_table_match() {
 #[test]
 fn hits_land_on_their_own_sample_and_keep_their_place_in_the_noise() {
     // The first is late, the next ones fall between long steps, and the last finds the drum asleep.
-    let hits = [777, 1778, 2779, 3780, 3780, 40_000].map(|sample| TimedHit {
-        sample,
-        velocity: 0.7,
-    });
+    // The two on one sample are soft enough to add up.
+    let hits = [
+        (777, 0.7),
+        (1778, 0.7),
+        (2779, 0.7),
+        (3780, 0.35),
+        (3780, 0.35),
+        (40_000, 0.7),
+    ]
+    .map(|(sample, velocity)| TimedHit { sample, velocity });
     assert_matches(
         &drum_with(&[("damp", 4.0), ("atk.l", 0.15)]),
         48_000.0,

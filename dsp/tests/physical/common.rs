@@ -8,6 +8,7 @@ use batterhead_dsp::physical::document::{
     Additions, ContactModel, Octaves, Quality, Shell, WideBand, Wires,
 };
 use batterhead_dsp::physical::{Document, Drum, PhysicalVoice, TimedHit, knobs, render_exact};
+use batterhead_measure::level::peak;
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -55,6 +56,19 @@ impl Player {
             voice: PhysicalVoice::new(rate_hz),
             knobs,
         }
+    }
+
+    /// Plays hits from rest, each at its sample.
+    pub fn play_afresh(&mut self, hits: &[(usize, Hit<'_>)], samples: usize) -> Vec<f32> {
+        let (mut out, mut done) = (vec![f32::NAN; samples], 0);
+        self.voice.reset();
+        for (sample, hit) in hits {
+            self.voice.render(&mut out[done..*sample]);
+            self.voice.strike(&mut self.drum, hit);
+            done = *sample;
+        }
+        self.voice.render(&mut out[done..]);
+        out
     }
 
     pub fn play(&mut self, hits: &[TimedHit], samples: usize, block: usize) -> Vec<f32> {
@@ -123,6 +137,70 @@ pub fn wide_drum(settings: &[(&str, f64)]) -> Document {
         ..Additions::default()
     });
     knobs::resolve(&base, &knobs_of(&base, settings))
+}
+
+/// The drums of the factory's kits, by name.
+pub fn factory_drums() -> [(&'static str, Document); 8] {
+    let names = [
+        "conga",
+        "frame-drum",
+        "kick",
+        "snare",
+        "timpani",
+        "tom-8",
+        "tom-floor",
+        "tom-high",
+    ];
+    names.map(|name| {
+        let path = format!(
+            "{}/../presets/drums/{name}.json",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        (
+            name,
+            Document::from_json(&std::fs::read(path).unwrap()).unwrap(),
+        )
+    })
+}
+
+/// Those, and a drum for each other kind of stick and addition.
+pub fn every_kind_of_drum() -> Vec<(&'static str, Document)> {
+    let factory = factory_drums();
+    let (_, snare) = factory.iter().find(|(name, _)| *name == "snare").unwrap();
+    let on_the_rim = |rim| knobs::resolve(snare, &knobs_of(snare, &[("rim", rim)]));
+    let others = [
+        ("plain", Document::default()),
+        ("hertzian", fixture_drum("hertzian")),
+        ("wires", drum_with(&[("wires", 1.0), ("rim", 0.5)])),
+        ("rimshot", on_the_rim(0.5)),
+        ("cross-stick", on_the_rim(1.0)),
+    ];
+    factory.into_iter().chain(others).collect()
+}
+
+/// One of those, with a third of its knobs anywhere.
+pub fn turned_drum() -> impl Strategy<Value = Document> {
+    let bases = Vec::from_iter(every_kind_of_drum().into_iter().map(|(_, drum)| drum));
+    (proptest::sample::select(bases), any::<u64>()).prop_map(|(base, seed)| {
+        knobs::resolve(
+            &base,
+            &some_knobs_turned(&base, &mut fastrand::Rng::with_seed(seed)),
+        )
+    })
+}
+
+pub fn some_knobs_turned(base: &Document, random: &mut fastrand::Rng) -> KnobValues {
+    let mut values = knobs::imported(base);
+    for (index, knob) in knobs::KNOBS.iter().enumerate() {
+        if random.u8(..3) == 0 {
+            values[index] = knob.value_at(random.f64());
+        }
+    }
+    values
+}
+
+pub fn peak_db(sound: &[f32]) -> f64 {
+    20.0 * f64::from(peak(sound)).log10()
 }
 
 pub fn roll(count: usize, spacing: usize) -> Vec<TimedHit> {

@@ -82,11 +82,23 @@ fn the_diagnostics_agree_with_each_other() {
             .iter()
             .any(|sample| sample.batter.tension_increase_n_per_m > 50.0)
     );
-    assert!(
-        samples
-            .iter()
-            .all(|sample| (1..=8).contains(&sample.nonlinear_solves))
-    );
+}
+
+#[test]
+fn a_step_takes_as_many_solves_as_the_stretching_needs() {
+    let most_solves = |document: &Document, velocity| {
+        let mut drum = ExactDrum::new(document).unwrap();
+        drum.strike(velocity).unwrap();
+        (0..2000)
+            .map(|_| drum.tick().nonlinear_solves)
+            .max()
+            .unwrap()
+    };
+    let slack = drum_with(&[("size", 0.18), ("b.tune", 420.0), ("nlin", 1.9)]);
+    assert_eq!(most_solves(&fixture_drum("linear-cavity"), 1.0), 0);
+    assert_eq!(most_solves(&Document::default(), 0.01), 2);
+    assert_eq!(most_solves(&Document::default(), 1.0), 4);
+    assert_eq!(most_solves(&slack, 1.0), 8);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What the knobs do to a base document.
 
+use std::collections::HashMap;
+
 use batterhead_dsp::physical::knobs::{KNOBS, imported, resolve};
 use batterhead_dsp::physical::{Document, Side, Tables};
 use batterhead_measure::cases::seeded;
@@ -81,6 +83,26 @@ fn an_unmoved_knob_keeps_a_value_that_is_out_of_its_range() {
 }
 
 #[test]
+fn size_and_tension_set_the_pitch_as_on_a_membrane_within_their_ranges_and_beyond() {
+    let mut base = Document::default();
+    base.batter.bending_stiffness_n_m = 0.0;
+    let lowest_hz = |settings: &[(&str, f64)]| {
+        let tables = Tables::new(&resolve(&base, &knobs_of(&base, settings))).unwrap();
+        tables.modes(Side::Batter)[0].frequency_hz()
+    };
+    for factor in [0.2_f64, 0.9, 1.1, 4.0] {
+        let sized = lowest_hz(&[("size", 0.3048 * factor)]) * factor;
+        let tuned = lowest_hz(&[("b.tune", 1250.0 * factor)]) / factor.sqrt();
+        for hz in [sized, tuned] {
+            assert!(
+                (hz / lowest_hz(&[]) - 1.0).abs() < 1e-12,
+                "{hz} Hz at {factor}"
+            );
+        }
+    }
+}
+
+#[test]
 fn nlin_is_continuous_at_zero() {
     let [off, faint] =
         [0.0, 1e-4].map(|nlin| fast(&drum_with(&[("nlin", nlin)]), 48_000.0, ONE_HIT, 12_000));
@@ -114,6 +136,44 @@ proptest! {
             values[index] = knob.value_near(position.into(), values[index]);
         }
         prop_assert_eq!(resolve(&base, &values), base);
+    }
+
+    #[test]
+    fn a_nudge_from_any_drums_own_value_moves_no_number_far(base in any_drum(), sign in prop_oneof![Just(-1.0), Just(1.0)]) {
+        let numbers = |mut document: Document| {
+            let mut numbers = HashMap::new();
+            document.for_each_field(|field| _ = numbers.insert(field.path(), (*field.value, field.range)));
+            numbers
+        };
+        // The knobs of a part that is switched off start from 0, whatever its fields say.
+        let mut base = base;
+        (base.cavity.enabled, base.attack.enabled) = (true, true);
+        // ASYM keeps the ratio of the two heads' splits, which is steep when the first has hardly any.
+        let split = &mut base.batter.tension_asymmetry.split_ratio;
+        *split = (*split * 1e3).round() / 1e3;
+        let before = numbers(base.clone());
+        for (index, knob) in KNOBS.iter().enumerate() {
+            let mut values = imported(&base);
+            values[index] = knob.turned(values[index], sign * 1e-7);
+            let after = numbers(resolve(&base, &values));
+            for (path, &(old, range)) in &before {
+                let mut step = after[path].0 - old;
+                if path.ends_with("Rad") {
+                    step = (step / 2.0).sin();
+                }
+                let most = 1e-5 * old.abs().max(range.max.min(1.0));
+                prop_assert!(step.abs() <= most, "{} moves {path} from {old} by {step}", knob.id);
+            }
+        }
+    }
+
+    #[test]
+    fn any_knob_values_leave_a_valid_drum(base in any_drum(), values in proptest::collection::vec(prop_oneof![any::<f64>(), -3.0..3.0, Just(f64::NAN)], KNOBS.len())) {
+        let mut knobs = imported(&base);
+        values.into_iter().enumerate().for_each(|(index, value)| knobs[index] = value);
+        prop_assert!(resolve(&base, &knobs).validate().is_ok(), "{:?}", resolve(&base, &knobs).validate());
+        let sound = Player::new(&base, knobs, 48_000.0).play(ONE_HIT, 500, 64);
+        prop_assert!(sound.iter().all(|sample| sample.is_finite()));
     }
 
     #[test]

@@ -115,27 +115,40 @@ fn a_tiny_knob_move_leaves_a_ringing_drum_as_it_was() {
 }
 
 #[test]
-fn retuning_a_ringing_drum_keeps_its_energy() {
+fn a_retuned_ring_takes_the_new_pitch_and_keeps_its_energy_unless_that_is_louder() {
     let base = drum_with(&[
-        ("b.tune", 300.0),
         ("air", 0.0),
         ("nlin", 0.0),
         ("d.tilt", 0.0),
+        ("damp", 0.25),
         ("hit.r", 0.0),
         ("atk.l", 0.0),
     ]);
-    let [same, tight] = [300.0, 3500.0].map(|tension| {
+    let ring = |settings: &[(&str, f64)]| {
         let mut player = Player::new(&base, knobs::imported(&base), 48_000.0);
         player.play(ONE_HIT, 3000, 64);
-        player.knobs = knobs_of(&base, &[("b.tune", tension)]);
-        rms_db(&player.play(SILENT_HIT, 6000, 64)[1200..])
-    });
-    // At equal energy the velocity is equal, so the acceleration that is heard follows the pitch.
-    let expected_db = 10.0 * (3500.0_f64 / 300.0).log10();
-    assert!(
-        (tight - same - expected_db).abs() < 1.5,
-        "{same} dB, then {tight} dB"
-    );
+        player.knobs = knobs_of(&base, settings);
+        let ring = &player.play(SILENT_HIT, 12_000, 64)[1200..];
+        (pitch_hz(ring, 48_000.0, 50.0..280.0), rms_db(ring))
+    };
+    let (own_hz, own_db) = ring(&[]);
+    // At equal energy a head's velocity is equal, so the acceleration that is heard follows the pitch.
+    // A head of another size keeps as much amplitude as the two share area.
+    for (setting, ratio, expected_db) in [
+        (("b.tune", 1250.0 / 2.25), 1.0 / 1.5, -3.5),
+        (("b.tune", 1250.0 * 2.25), 1.5, 0.0),
+        (("size", 0.3048 * 1.5), 1.0 / 1.5, -7.0),
+    ] {
+        let (hz, db) = ring(&[setting]);
+        assert!(
+            cents(hz, own_hz * ratio).abs() < 5.0,
+            "{setting:?}: {hz} Hz"
+        );
+        assert!(
+            (db - own_db - expected_db).abs() < 1.0,
+            "{setting:?}: {db} dB from {own_db}"
+        );
+    }
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn the_exact_integrator_matches_every_render() {
         };
         let residual = residual_db(&audio, &(0..audio.len()).map(tick).collect::<Vec<_>>());
         println!("{name}: {residual:.1} dB");
-        assert!(residual <= -110.0, "{name}: {residual} dB");
+        assert!(residual <= -190.0, "{name}: {residual} dB");
         assert_eq!(drum.diverged_steps(), 0);
         if two_heads {
             let tables = drum.tables();
@@ -131,9 +131,9 @@ fn the_fast_integrator_matches_every_two_headed_render() {
         println!("{}: {residual:.1} dB", case.name);
         // That drum's reference has no frequency warping, and the midpoint rule has.
         let limit = if case.name == "linear-uncoupled" {
-            -25.0
+            -36.0
         } else {
-            -40.0
+            -57.0
         };
         assert!(residual <= limit, "{}: {residual} dB", case.name);
     }

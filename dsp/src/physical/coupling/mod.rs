@@ -13,11 +13,11 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::channels::Channels;
+use super::blueprint::Blueprint;
 use super::contact;
-use super::document::Document;
 use super::modes::{MAX_HEAD_MODES, Mode};
 
-/// The most pumps that a document may ask for.
+/// The most pumps that a drum may ask for.
 pub const MAX_PUMPS: usize = 8;
 /// The most channels that they can span.
 pub const MAX_CHANNELS: usize = channels::most_channels(MAX_PUMPS);
@@ -60,9 +60,9 @@ pub struct CouplingTable {
 }
 
 impl CouplingTable {
-    pub(super) fn with_room_for(document: &Document) -> Self {
-        let pumps = document.nonlinearity.coupling.pump_count as usize;
-        let candidates = channels::most_channels(pumps) * pumps * document.quality.mode_budget();
+    pub(super) fn with_room_for(drum: &Blueprint) -> Self {
+        let pumps = drum.nonlinearity.coupling.pump_count as usize;
+        let candidates = channels::most_channels(pumps) * pumps * drum.quality.mode_budget();
         Self {
             pumps: ArrayVec::new(),
             channels: Channels::with_room_for(pumps),
@@ -107,27 +107,27 @@ impl CouplingTable {
         self.entries.clear();
     }
 
-    pub(super) fn rebuild(&mut self, document: &Document, modes: &[Mode]) {
+    pub(super) fn rebuild(&mut self, drum: &Blueprint, modes: &[Mode]) {
         self.clear();
-        if !document.modes_couple() {
+        if !drum.modes_couple() {
             return;
         }
-        let Document {
+        let Blueprint {
             strike,
             sample_rate_hz,
             ..
-        } = document;
+        } = drum;
         let pulse_seconds =
             contact::pulse_samples(strike, 1.0, *sample_rate_hz) as f64 / sample_rate_hz;
         let amplitudes: ArrayVec<f64, MAX_HEAD_MODES> = modes
             .iter()
             .map(|mode| reference_amplitude(mode, pulse_seconds))
             .collect();
-        self.choose_pumps(document, modes, &amplitudes);
+        self.choose_pumps(drum, modes, &amplitudes);
         if self.pumps.len() >= 2 {
-            let radius_m = document.batter.radius_m;
+            let radius_m = drum.batter.radius_m;
             dispatch!(self.level, simd => self.list_candidates(simd, modes, radius_m));
-            let most = document.nonlinearity.coupling.max_coefficients as usize;
+            let most = drum.nonlinearity.coupling.max_coefficients as usize;
             self.keep_most_important(&amplitudes, most);
         }
         if self.entries.is_empty() {
@@ -135,8 +135,8 @@ impl CouplingTable {
         }
     }
 
-    fn choose_pumps(&mut self, document: &Document, modes: &[Mode], amplitudes: &[f64]) {
-        let coupling = &document.nonlinearity.coupling;
+    fn choose_pumps(&mut self, drum: &Blueprint, modes: &[Mode], amplitudes: &[f64]) {
+        let coupling = &drum.nonlinearity.coupling;
         let is_low = |mode: &Mode| mode.frequency_hz() <= coupling.pump_max_frequency_hz;
         let low = modes
             .iter()

@@ -1,6 +1,7 @@
 //! The new drum: a 12-inch tom.
 
-use super::*;
+use super::fields::{DecayCorrection, Document, Head, VERSION};
+use crate::physical::blueprint::sections::*;
 
 impl Default for Document {
     fn default() -> Self {

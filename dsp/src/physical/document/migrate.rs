@@ -4,8 +4,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{ADDITIONS_VERSION, VERSION};
+use super::fields::VERSION;
 use crate::json::{self, Error, version_of};
+use crate::physical::blueprint::ADDITIONS_VERSION;
 
 /// What the step from `version` to the next one overwrites. Null removes a field.
 fn step_from(version: i64) -> Value {

@@ -1,8 +1,9 @@
 //! What the exact integrator reports of each sample.
 
-use super::{ModeState, State, System};
+use super::system::{ModeState, State, System};
+use crate::physical::blueprint::Side;
 use crate::physical::coupling::MAX_CHANNELS;
-use crate::physical::modes::{Mode, Side};
+use crate::physical::modes::Mode;
 
 /// One head after a sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -137,7 +138,7 @@ impl System {
                     mode.pickup_shape * now.velocity_m_per_s
                 }),
                 raw: (self.volume_velocity(state, side) - before[side as usize])
-                    * self.document.sample_rate_hz,
+                    * self.drum.sample_rate_hz,
                 tension_increase_n_per_m: tension.increase_n_per_m(strain_m2),
                 linear_energy_j: self.sum(state, side, |mode, now| {
                     let swing = mode.angular_frequency * now.displacement_m;
@@ -165,9 +166,9 @@ impl System {
             batter,
             resonant,
             cavity_pressure_pa: state.air[0][0].pressure_pa,
-            swept_volume_m3: self.document.cavity.coupling01
+            swept_volume_m3: self.drum.cavity.coupling01
                 * (swept(Side::Batter) + swept(Side::Resonant)),
-            coupling_potential_j: self.document.nonlinearity.coupling.coefficient_n_per_m
+            coupling_potential_j: self.drum.nonlinearity.coupling.coefficient_n_per_m
                 * squared_strains
                 / 4.0,
             cavity_energy_j: air_energies.sum(),

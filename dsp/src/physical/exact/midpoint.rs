@@ -1,10 +1,10 @@
 //! One step of the implicit midpoint rule. For trial tensions the step is linear; the tensions are
 //! iterated to their discrete gradients, which makes the step conserve energy.
 
-use super::{ModeState, State, System};
+use super::system::{ModeState, State, System};
+use crate::physical::blueprint::Side;
 use crate::physical::cavity::{ORDERS, solve_pair};
 use crate::physical::coupling::MAX_CHANNELS;
-use crate::physical::modes::Side;
 use crate::physical::tables::Tables;
 
 /// A step that has not converged by now stands as it is.
@@ -60,7 +60,7 @@ impl Midpoint {
         std::mem::swap(state, &mut self.next);
         Outcome {
             solves: solves
-                .filter(|_| system.document.nonlinearity.enabled)
+                .filter(|_| system.drum.nonlinearity.enabled)
                 .unwrap_or(0),
             diverged: coupled.is_none(),
         }
@@ -74,7 +74,7 @@ impl Midpoint {
         force_n: f64,
         coupling: ModeCoupling,
     ) -> Option<usize> {
-        let stiffness = system.document.nonlinearity.coupling.coefficient_n_per_m;
+        let stiffness = system.drum.nonlinearity.coupling.coefficient_n_per_m;
         let channel_tensions = |state: &State| match coupling {
             ModeCoupling::Included => system
                 .channel_strains_m(state)
@@ -132,7 +132,7 @@ impl Midpoint {
         state: &State,
         channels: &[f64; MAX_CHANNELS],
     ) {
-        let half_step = 0.5 / system.document.sample_rate_hz;
+        let half_step = 0.5 / system.drum.sample_rate_hz;
         let (work, batter) = (
             &mut self.work[Side::Batter as usize],
             &state.heads[Side::Batter as usize],
@@ -152,7 +152,7 @@ impl Midpoint {
 
     /// The linear step: each mode as if there were no air, then the pressures, then their push.
     fn solve(&mut self, system: &System, state: &State, force_n: f64, tensions: [f64; 2]) {
-        let rate_hz = system.document.sample_rate_hz;
+        let rate_hz = system.drum.sample_rate_hz;
         let h = 1.0 / rate_hz;
         let mut flows = [[0.0; 2]; ORDERS];
         let mut mobilities = [[[0.0; 2]; 2]; ORDERS];
@@ -186,7 +186,7 @@ impl Midpoint {
             let row = &mut matrices[order][place];
             *row = mobilities[order][place].map(|mobility| air.stiffness_pa_per_m3 * mobility);
             row[place] += 2.0 * rate_hz
-                + system.document.cavity.loss_per_second
+                + system.drum.cavity.loss_per_second
                 + h * frequency * frequency / 2.0;
             drives[order][place] = 2.0 * now.pressure_pa * rate_hz
                 + frequency * now.conjugate_pa

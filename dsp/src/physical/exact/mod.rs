@@ -4,6 +4,7 @@ mod diagnostics;
 mod midpoint;
 mod propagator;
 mod response;
+mod system;
 
 pub use diagnostics::{Diagnostics, HeadDiagnostics};
 pub use midpoint::MAX_SOLVES;
@@ -13,13 +14,14 @@ use fearless_simd::Level;
 
 use self::midpoint::Midpoint;
 use self::propagator::Propagator;
+use self::system::{ModeState, State, System};
 use super::attack::AttackLayer;
-use super::cavity::ORDERS;
+use super::blueprint::{Blueprint, Side};
 use super::contact::{Contact, Mallet};
 use super::document::Document;
-use super::modes::Side;
 use super::overtones::{Drive, Overtones};
 use super::pickup::{Microphone, Release};
+use super::playable;
 use super::stick::{ContactMetrics, Surface};
 use super::tables::Tables;
 use super::tension::Berger;
@@ -35,33 +37,6 @@ const NEGLIGIBLE: f64 = 1e-100;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("the velocity {0} is outside the allowed range, 0 to 1")]
 pub struct InvalidVelocity(pub f64);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct ModeState {
-    displacement_m: f64,
-    velocity_m_per_s: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct AirState {
-    pressure_pa: f64,
-    conjugate_pa: f64,
-}
-
-#[derive(Clone, Debug)]
-struct State {
-    heads: [Vec<ModeState>; 2],
-    /// By azimuthal order, then by place in the pair.
-    air: [[AirState; 2]; ORDERS],
-}
-
-/// The constants of the equations of motion.
-#[derive(Debug)]
-struct System {
-    document: Document,
-    tables: Tables,
-    tension: [Berger; 2],
-}
 
 #[derive(Debug)]
 enum Scheme {
@@ -103,17 +78,20 @@ pub struct ExactDrum {
 impl ExactDrum {
     /// The whole drum, at rest, at the document's rate.
     pub fn new(document: &Document) -> Result<Self, json::Error> {
-        Ok(Self::from_tables(document.clone(), Tables::new(document)?))
+        Ok(Self::from_tables(
+            document.blueprint(),
+            Tables::new(document)?,
+        ))
     }
 
     /// The whole drum at another rate. Whatever would alias there is left out.
     pub fn at_rate(document: &Document, sample_rate_hz: f64) -> Result<Self, json::Error> {
         document.validate()?;
         crate::hit::check_sample_rate(sample_rate_hz)?;
-        let mut document = document.clone();
-        document.set_playing_rate(sample_rate_hz);
-        let tables = Tables::of_valid(&document);
-        Ok(Self::from_tables(document, tables))
+        let mut drum = document.blueprint();
+        playable::set_rate(&mut drum, sample_rate_hz);
+        let tables = Tables::of(&drum);
+        Ok(Self::from_tables(drum, tables))
     }
 
     /// The single-head reference: the linear batter head alone, with no air and no attack layer.
@@ -131,33 +109,33 @@ impl ExactDrum {
         tables.heads[Side::Resonant as usize].clear();
         tables.air.clear();
         tables.coupling.clear();
-        let mut document = document.clone();
-        document.resonant.enabled = false;
-        document.cavity.enabled = false;
-        document.nonlinearity.enabled = false;
-        document.attack.enabled = false;
-        document.batterhead = None;
-        Ok(Self::from_tables(document, tables))
+        let mut drum = document.blueprint();
+        drum.resonant.enabled = false;
+        drum.cavity.enabled = false;
+        drum.nonlinearity.enabled = false;
+        drum.attack.enabled = false;
+        drum.additions = None;
+        Ok(Self::from_tables(drum, tables))
     }
 
-    fn from_tables(document: Document, tables: Tables) -> Self {
-        let rate_hz = document.sample_rate_hz;
-        let scheme = if document.nonlinearity.enabled || document.air_couples() {
+    pub(super) fn from_tables(drum: Blueprint, tables: Tables) -> Self {
+        let rate_hz = drum.sample_rate_hz;
+        let scheme = if drum.nonlinearity.enabled || drum.air_couples() {
             Scheme::Midpoint(Box::new(Midpoint::new(&tables)))
         } else {
             let batter = tables.modes(Side::Batter).iter();
             Scheme::Propagation(batter.map(|mode| Propagator::new(mode, rate_hz)).collect())
         };
         let mut overtones = Overtones::new(Level::new());
-        overtones.tune(&document, &tables);
-        let mut drum = Self {
+        overtones.tune(&drum, &tables);
+        let mut exact = Self {
             scheme,
             state: State {
                 heads: Side::BOTH.map(|side| vec![ModeState::default(); tables.modes(side).len()]),
                 air: Default::default(),
             },
             mallet: Mallet::new(
-                &document,
+                &drum,
                 tables.inverse_head_mass_per_kg(),
                 overtones.compliance_m_per_n(),
             ),
@@ -170,13 +148,13 @@ impl ExactDrum {
             diverged_steps: 0,
             energy_j: 0.0,
             system: System {
-                tension: Side::BOTH.map(|side| Berger::new(&document, side)),
-                document,
+                tension: Side::BOTH.map(|side| Berger::new(&drum, side)),
+                drum,
                 tables,
             },
         };
-        drum.reset();
-        drum
+        exact.reset();
+        exact
     }
 
     /// Becomes another drum, at rest. A document that is refused changes nothing.
@@ -194,8 +172,8 @@ impl ExactDrum {
         self.contact.progress = Default::default();
         self.overtones.silence();
         (self.attack, self.microphone) = (AttackLayer::silent(), Microphone::default());
-        self.attack.tune(&self.system.document);
-        self.microphone.tune(&self.system.document);
+        self.attack.tune(&self.system.drum);
+        self.microphone.tune(&self.system.drum);
         self.release.age_samples = 0;
         (self.pulse_samples, self.diverged_steps, self.energy_j) = (0, 0, 0.0);
     }
@@ -247,7 +225,7 @@ impl ExactDrum {
         out.nonlinear_solves = solves;
         if self.overtones.is_present() {
             let far = (self.system.swept_velocity(&self.state) - swept_before)
-                * self.system.document.sample_rate_hz;
+                * self.system.drum.sample_rate_hz;
             let mut added = [0.0];
             let drive = Drive {
                 forces_n: Some(&[force_n as f32]),
@@ -261,7 +239,7 @@ impl ExactDrum {
             out.added_raw = added[0].into();
         }
         if self.attack.is_present() {
-            out.attack_raw = self.attack.next(force_n);
+            out.attack_raw = self.attack.next(force_n, out.raw());
             self.attack.flush(NEGLIGIBLE);
         }
         out.audio = self.release.next_gain() * self.microphone.next(out.raw());
@@ -277,13 +255,27 @@ impl ExactDrum {
     /// Whether a stick is acting, or the energy or the attack layer is above its threshold. Always
     /// false [`RELEASE_BOUND_SECONDS`](super::RELEASE_BOUND_SECONDS) after the last strike.
     pub fn is_active(&self) -> bool {
-        let heads = Side::BOTH.map(|side| side.head(&self.system.document));
+        let heads = Side::BOTH.map(|side| side.head(&self.system.drum));
         let moving = heads
             .iter()
             .any(|head| head.enabled && self.energy_j > head.inactive_energy_threshold_j);
         let hissing = self.attack.envelope() > ACTIVE_ENVELOPE_N;
         self.release.samples_left() > 0
             && (self.contact.is_pending() || moving || hissing || self.overtones.is_ringing())
+    }
+
+    /// The response at a frequency above 0 and below half the sample rate, linearised at rest.
+    ///
+    /// ```
+    /// use batterhead_dsp::physical::{Document, ExactDrum};
+    ///
+    /// let drum = ExactDrum::new(&Document::default())?;
+    /// let level = |hz| drum.frequency_response(hz).map(|response| response.batter.raw.norm());
+    /// assert!(level(155.0)? > 10.0 * level(60.0)?);
+    /// # Ok::<(), batterhead_dsp::json::Error>(())
+    /// ```
+    pub fn frequency_response(&self, frequency_hz: f64) -> Result<FrequencyResponse, json::Error> {
+        self.system.frequency_response(frequency_hz)
     }
 
     /// The drum's modes and coupling table.

@@ -1,6 +1,6 @@
 //! The analytic step of one damped, linear mode.
 
-use super::ModeState;
+use super::system::ModeState;
 use crate::physical::modes::Mode;
 
 /// Decay and frequency this close together count as critical damping.

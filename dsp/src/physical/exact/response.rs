@@ -4,10 +4,11 @@ use std::f64::consts::TAU;
 
 use num_complex::Complex64;
 
-use super::{ExactDrum, System};
+use super::system::System;
 use crate::json::Error;
+use crate::physical::blueprint::Side;
 use crate::physical::cavity::{ORDERS, solve_pair};
-use crate::physical::modes::{Mode, Side};
+use crate::physical::modes::Mode;
 
 /// One head's response to one newton under the stick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,24 +30,12 @@ pub struct FrequencyResponse {
     pub cavity_pressures_pa: Vec<Complex64>,
 }
 
-impl ExactDrum {
-    /// The response at a frequency above 0 and below half the sample rate, linearised at rest.
-    ///
-    /// ```
-    /// use batterhead_dsp::physical::{Document, ExactDrum};
-    ///
-    /// let drum = ExactDrum::new(&Document::default())?;
-    /// let level = |hz| drum.frequency_response(hz).map(|response| response.batter.raw.norm());
-    /// assert!(level(155.0)? > 10.0 * level(60.0)?);
-    /// # Ok::<(), batterhead_dsp::json::Error>(())
-    /// ```
+impl System {
     pub fn frequency_response(&self, frequency_hz: f64) -> Result<FrequencyResponse, Error> {
-        let System {
-            document, tables, ..
-        } = &self.system;
+        let System { drum, tables, .. } = self;
         let refuse =
             |cause: &str| Error::field("", format_args!("the frequency {frequency_hz} Hz {cause}"));
-        if !(frequency_hz > 0.0 && frequency_hz < document.sample_rate_hz / 2.0) {
+        if !(frequency_hz > 0.0 && frequency_hz < drum.sample_rate_hz / 2.0) {
             return Err(refuse("is not between 0 and half the sample rate"));
         }
         let s = Complex64::new(0.0, TAU * frequency_hz);
@@ -67,8 +56,7 @@ impl ExactDrum {
         let mut drives = [[zero; 2]; ORDERS];
         for air in tables.air_modes() {
             let (order, place) = (air.azimuthal_order, air.place());
-            let resonance =
-                s * s + document.cavity.loss_per_second * s + air.angular_frequency.powi(2);
+            let resonance = s * s + drum.cavity.loss_per_second * s + air.angular_frequency.powi(2);
             let stiffness = air.stiffness_pa_per_m3 * s * s / resonance;
             for side in Side::BOTH {
                 for mode in tables

@@ -13,9 +13,9 @@ use super::coupler::Coupler;
 use super::layout::{Layout, MAX_ROWS, Place};
 use super::oscillator::{Oscillator, Poles};
 use crate::parts::lanes::{LANES, Lanes, swapped};
+use crate::physical::blueprint::{Blueprint, Side};
 use crate::physical::cavity::ORDERS;
-use crate::physical::document::Document;
-use crate::physical::modes::{MAX_HEAD_MODES, Mode, Side};
+use crate::physical::modes::{MAX_HEAD_MODES, Mode};
 use crate::physical::tables::Tables;
 use crate::physical::tension::Berger;
 
@@ -87,9 +87,9 @@ impl Bank {
         }
     }
 
-    pub fn load(&mut self, document: &Document, tables: &Tables) {
-        let sample_seconds = 1.0 / document.sample_rate_hz;
-        let coefficient = document.nonlinearity.coupling.coefficient_n_per_m;
+    pub fn load(&mut self, drum: &Blueprint, tables: &Tables) {
+        let sample_seconds = 1.0 / drum.sample_rate_hz;
+        let coefficient = drum.nonlinearity.coupling.coefficient_n_per_m;
         for (head, side) in self.heads.iter_mut().zip(Side::BOTH) {
             let entries = if side == Side::Batter {
                 tables.coupling().entries()
@@ -98,16 +98,16 @@ impl Bank {
             };
             let layout = Layout::new(tables.modes(side), entries);
             head.load(tables.modes(side), side, &layout, sample_seconds);
-            head.tension = Berger::new(document, side);
+            head.tension = Berger::new(drum, side);
             if side == Side::Batter {
                 self.coupler.load(tables, &layout, coefficient);
             }
         }
-        self.air = AirBank::new(document, tables);
+        self.air = AirBank::new(drum, tables);
         self.set_stride(1);
 
         // Where the coupling is off, the tension's own coefficient measures the same pull.
-        let batter = &document.batter;
+        let batter = &drum.batter;
         let Berger {
             cap_n_per_m,
             rate_per_m2,
@@ -123,13 +123,13 @@ impl Bank {
             .iter()
             .map(|mode| mode.decay_per_second / mode.angular_frequency);
         self.longest_ring = (1.0 / damping_ratios.fold(f64::INFINITY, f64::min)) as f32;
-        self.fastest = self.fastest_radians(document);
+        self.fastest = self.fastest_radians(drum);
     }
 
-    fn fastest_radians(&self, document: &Document) -> f32 {
+    fn fastest_radians(&self, drum: &Blueprint) -> f32 {
         let largest = |lanes: Lanes| lanes.0.into_iter().fold(0.0, f32::max);
-        let stretch = match document.nonlinearity.enabled {
-            true => 1.0 + document.nonlinearity.maximum_tension_ratio as f32,
+        let stretch = match drum.nonlinearity.enabled {
+            true => 1.0 + drum.nonlinearity.maximum_tension_ratio as f32,
             false => 1.0,
         };
         // Drag counts as speed, since a mode that dies within a step cannot be handed back.
@@ -251,12 +251,12 @@ impl AirBank {
         }
     }
 
-    fn new(document: &Document, tables: &Tables) -> Self {
+    fn new(drum: &Blueprint, tables: &Tables) -> Self {
         let mut bank = Self::empty();
-        let (rate_hz, loss) = (document.sample_rate_hz, document.cavity.loss_per_second);
+        let (rate_hz, loss) = (drum.sample_rate_hz, drum.cavity.loss_per_second);
         let modes = tables.air_modes().iter();
         for mode in modes
-            .filter(|mode| document.air_couples() && mode.stiffness_pa_per_m3 as f32 > f32::EPSILON)
+            .filter(|mode| drum.air_couples() && mode.stiffness_pa_per_m3 as f32 > f32::EPSILON)
         {
             let lane = mode.azimuthal_order + ORDERS * mode.place();
             let (stiffness, frequency) = (mode.stiffness_pa_per_m3, mode.angular_frequency);

@@ -7,12 +7,13 @@
 
 use fearless_simd::Level;
 
+use super::crowd::{Head, Temper, Vigour};
 use super::integrator::{Integrator, Method};
 use super::interpolate::{AHEAD, BEHIND, CHUNK, MAX_STRIDE, Track};
 use super::kernel::{Outcome, Radiated, Sticks};
 use super::motion::Motion;
+use crate::physical::blueprint::Blueprint;
 use crate::physical::contact::{Contact, Mallet, Progress};
-use crate::physical::document::Document;
 use crate::physical::overtones::{Drive, Overtones};
 use crate::physical::tables::Tables;
 
@@ -22,6 +23,8 @@ const SHORT_CHUNK: usize = crate::parts::chunk::CHUNK;
 const SILENT: f32 = 1e-10;
 /// The energy is only estimated, so it may exceed what the drum was given by this factor.
 const ENERGY_MARGIN: f32 = 4.0;
+/// A head is chaotic once the coupling pulls harder than its tension.
+const CHAOTIC_PULL: f32 = 1.0;
 
 /// What is heard during a chunk, before the attack layer and the microphone.
 pub struct Chunk<'a> {
@@ -32,7 +35,11 @@ pub struct Chunk<'a> {
 #[derive(Debug)]
 pub struct Body {
     level: Level,
+    /// In the drum's own time.
     sample_rate_hz: f64,
+    output_gain: f64,
+    /// The area of the batter head over π, and the depth.
+    shell: [f64; 2],
     /// These three stand at the end of the present chunk.
     low: Integrator,
     overtones: Overtones,
@@ -49,6 +56,8 @@ pub struct Body {
     energy_j: f32,
     /// The most since the last hit.
     peak_energy_j: f32,
+    /// When a stick last drove the head.
+    struck_vigour: Vigour,
     /// A bound on the true energy: what the drum had, and the work done on it since.
     budget_j: f32,
 
@@ -67,6 +76,8 @@ impl Body {
         Self {
             level,
             sample_rate_hz,
+            output_gain: 0.0,
+            shell: [0.0; 2],
             low: Integrator::new(level),
             overtones: Overtones::new(level),
             contact: Contact::new(sample_rate_hz),
@@ -78,6 +89,7 @@ impl Body {
             free_samples: 0,
             energy_j: 0.0,
             peak_energy_j: 0.0,
+            struck_vigour: Vigour::default(),
             budget_j: 0.0,
             length: 0,
             struck: false,
@@ -101,6 +113,28 @@ impl Body {
         self.contact.is_pending()
     }
 
+    /// What a new stroke would meet, after [`Self::interrupt`], given whether it `retunes` the drum.
+    pub fn head(&self, retunes: bool) -> Head {
+        let has_hard_tip = self.mallet.is_some_and(|mallet| mallet.strikes_alone());
+        let temper = if self.low.coupling_pull(self.peak_energy_j) > CHAOTIC_PULL {
+            Temper::Chaotic
+        } else if retunes || has_hard_tip {
+            Temper::Touchy
+        } else {
+            Temper::Even
+        };
+        Head {
+            is_driven: self.contact.is_driving(),
+            temper,
+            now: self.vigour(),
+            struck: self.struck_vigour,
+        }
+    }
+
+    fn vigour(&self) -> Vigour {
+        [self.energy_j, self.low.radiated_power()]
+    }
+
     pub fn chunk(&self) -> Chunk<'_> {
         let radiated = if self.overtones.is_present() {
             &self.mixed
@@ -117,6 +151,14 @@ impl Body {
         self.stop_low_modes();
         self.overtones.silence();
         self.length = 0;
+    }
+
+    /// Lifts the sticks and keeps a share of the motion, after [`Self::interrupt`].
+    pub fn damp(&mut self, kept: f32, with_hoop: bool) {
+        self.contact.progress = Progress::default();
+        self.low.motion.scale(kept);
+        self.energy_j *= kept * kept;
+        self.overtones.damp(kept, with_hoop);
     }
 
     fn stop_low_modes(&mut self) {
@@ -141,16 +183,29 @@ impl Body {
         if rewinds {
             self.add_overtones(heard);
         }
-        self.length = 0;
+        (self.length, self.free_samples) = (0, 0);
     }
 
-    /// Swaps in a drum's coefficients, after [`Self::interrupt`].
-    pub fn retune(&mut self, document: &Document, tables: &Tables) {
-        self.low.retune(document, tables);
-        self.overtones.tune(document, tables);
+    /// Swaps in a drum's coefficients, after [`Self::interrupt`]. What still rings gets no louder.
+    pub fn retune(&mut self, drum: &Blueprint, tables: &Tables) {
+        let old_gain = std::mem::replace(&mut self.output_gain, drum.pickup.output_gain);
+        let headroom = (old_gain / self.output_gain) as f32;
+        self.sample_rate_hz = drum.sample_rate_hz;
+        // The same energy presses harder in another shell, so only as much stays as the two are alike.
+        // This also lifts a stick that is flying away, under which the head would jump.
+        let shell = [drum.batter.radius_m.powi(2), drum.cavity.depth_m];
+        let sizes = std::mem::replace(&mut self.shell, shell)
+            .into_iter()
+            .zip(shell);
+        let likeness: f64 = sizes
+            .map(|(old, new)| old.min(new) / old.max(new))
+            .product();
+        self.damp(likeness as f32, false);
+        self.low.retune(drum, tables, headroom);
+        self.overtones.retune(drum, tables, headroom);
         let compliance = self.overtones.compliance_m_per_n();
         self.mallet = Some(Mallet::new(
-            document,
+            drum,
             tables.inverse_head_mass_per_kg(),
             compliance,
         ));
@@ -171,6 +226,12 @@ impl Body {
         self.contact.strike(mallet, velocity, head);
         (self.longest_stride, self.free_samples) = (MAX_STRIDE, 0);
         (self.peak_energy_j, self.moving) = (self.energy_j, true);
+        self.struck_vigour = self.vigour();
+    }
+
+    /// Strikes only the hoop, if the drum's RIM asks for it and the hoop is still.
+    pub fn knock(&mut self, drum: &Blueprint, velocity: f64) {
+        self.overtones.knock_alone(drum, velocity);
     }
 
     pub fn next_chunk(&mut self) {
@@ -185,7 +246,11 @@ impl Body {
         self.saved_motion.copy_from(&self.low.motion);
         self.saved_progress = self.contact.progress;
         if self.moving {
+            let was_driven = self.struck && self.contact.is_driving();
             self.compute_within_budget();
+            if was_driven && !self.contact.is_driving() {
+                self.struck_vigour = self.vigour();
+            }
         }
         if !self.moving {
             (self.length, self.struck, self.rise_n_per_m) = (CHUNK, false, 0.0);
@@ -323,11 +388,11 @@ mod tests {
     /// Some processors take a hundred times as long over such a number.
     #[test]
     fn nothing_stays_denormal_while_a_soft_hit_dies() {
-        let mut document = Document::default();
-        document.cavity.loss_per_second = 400.0;
-        document.resonant.loss0_per_second = 400.0;
-        let mut body = Body::new(Level::new(), document.sample_rate_hz);
-        body.retune(&document, &Tables::of_valid(&document));
+        let mut drum = crate::physical::Document::default().blueprint();
+        drum.cavity.loss_per_second = 400.0;
+        drum.resonant.loss0_per_second = 400.0;
+        let mut body = Body::new(Level::new(), drum.sample_rate_hz);
+        body.retune(&drum, &Tables::of(&drum));
         body.strike(0.02, 0);
         let mut denormal_chunks = 0;
         while body.is_moving() {

@@ -8,8 +8,9 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::layout::{Layout, Place};
 use crate::parts::lanes::{LANES, Lanes, swapped};
+use crate::physical::blueprint::Side;
 use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
-use crate::physical::modes::{MAX_HEAD_MODES, Side};
+use crate::physical::modes::MAX_HEAD_MODES;
 use crate::physical::tables::Tables;
 
 const MAX_VECTORS: usize = MAX_CHANNELS * MAX_PUMPS / LANES + 1;

@@ -6,7 +6,9 @@ use super::bank::Bank;
 use super::carry::Carried;
 use super::kernel::{self, Outcome, Radiated, Sticks};
 use super::motion::Motion;
-use crate::physical::document::Document;
+use super::oscillator::Poles;
+use crate::parts::lanes::Lanes;
+use crate::physical::blueprint::Blueprint;
 use crate::physical::stick::Surface;
 use crate::physical::tables::Tables;
 
@@ -64,13 +66,15 @@ impl Integrator {
         self.bank.stride
     }
 
-    /// Swaps in a drum's coefficients, at the host's rate.
-    pub fn retune(&mut self, document: &Document, tables: &Tables) {
+    /// Swaps in a drum's coefficients, at the host's rate. Each mode keeps its energy, unless the
+    /// ring would then be more than `headroom` times as loud.
+    pub fn retune(&mut self, drum: &Blueprint, tables: &Tables, headroom: f32) {
+        let power = self.radiated_power();
         let Self { bank, motion, .. } = self;
         let heads = [0, 1].map(|head| Carried::lift(&bank.heads[head].seats, &motion.heads[head]));
         let air = Carried::lift(&bank.air.seats, &[motion.air]);
-        bank.load(document, tables);
-        self.most_drift = document.wide_band().map_or(MOST_DRIFT, |_| MOST_WIDE_DRIFT);
+        bank.load(drum, tables);
+        self.most_drift = drum.wide_band().map_or(MOST_DRIFT, |_| MOST_WIDE_DRIFT);
         self.wake();
         for (head, carried) in heads.iter().enumerate() {
             carried.set_down(&self.bank.heads[head].seats, &mut self.motion.heads[head]);
@@ -79,6 +83,21 @@ impl Integrator {
             &self.bank.air.seats,
             std::slice::from_mut(&mut self.motion.air),
         );
+        let kept = headroom * (power / self.radiated_power()).sqrt();
+        if kept < 1.0 {
+            self.motion.scale(kept);
+        }
+    }
+
+    /// The sum of the squared amplitudes with which the batter head's modes are heard.
+    pub fn radiated_power(&self) -> f32 {
+        let mut power = Lanes::ZERO;
+        for (swing, row) in self.motion.heads[0].iter().zip(&self.bank.heads[0].rows) {
+            let Poles { spring, weight, .. } = row.poles;
+            let [step, position] = [swing.step * weight, swing.position * weight];
+            power = power + spring * (step * step + spring * position * position);
+        }
+        power.sum()
     }
 
     /// Brings back everything that was left out.
@@ -155,11 +174,15 @@ impl Integrator {
         bank.set_stride(stride);
     }
 
+    /// The mode coupling's pull at this energy, beside the head's own tension.
+    pub fn coupling_pull(&self, energy_j: f32) -> f32 {
+        f32::from(self.bank.coupler.rows() > 0) * self.bank.coupling_per_j * energy_j
+    }
+
     /// Settles the steps for as long as the energy calls for it.
     pub fn choose_method(&mut self, energy_j: f32) {
         if self.method != Method::Uncoupled {
-            let violent =
-                self.bank.stride == 1 && self.bank.coupling_per_j * energy_j > VIOLENT_PULL;
+            let violent = self.bank.stride == 1 && self.coupling_pull(energy_j) > VIOLENT_PULL;
             self.method = if violent {
                 Method::Settled
             } else {

@@ -6,7 +6,7 @@ use super::bank::{Bank, HeadBank, Row};
 use super::layout::MAX_ROWS;
 use super::motion::Motion;
 use super::oscillator::Swing;
-use super::settle::{Guess, Settler, Start};
+use super::settle::{Guess, Settler, Start, Stored, share_of_cap};
 use crate::parts::lanes::{Lanes, swapped};
 use crate::parts::resonators::{Forecast, Point};
 use crate::physical::contact::{Contact, Mallet};
@@ -27,31 +27,6 @@ pub struct Outcome {
     pub energy_j: f32,
     /// Of the batter head's tension, over the run.
     pub mean_rise_n_per_m: f32,
-}
-
-/// The energy in the heads' stretching.
-pub struct Stored<S: Simd> {
-    rises_n_per_m: [f32; 2],
-    tension_j: f32,
-    pub coupling_j: f32x8<S>,
-}
-
-impl<S: Simd> Stored<S> {
-    #[inline(always)]
-    pub fn none(simd: S) -> Self {
-        Self {
-            rises_n_per_m: [0.0; 2],
-            tension_j: 0.0,
-            coupling_j: f32x8::splat(simd, 0.0),
-        }
-    }
-
-    /// The true potential is between a quarter and a half of tension times strain.
-    #[inline(always)]
-    pub fn add_tension(&mut self, head: usize, rise_n_per_m: f32, strain_m2: f32) {
-        self.rises_n_per_m[head] = rise_n_per_m;
-        self.tension_j += rise_n_per_m * strain_m2 * (1.0 / 3.0);
-    }
 }
 
 /// Sticks on the batter head, during steps at the host's rate.
@@ -200,25 +175,6 @@ fn step_head<S: Simd, const STRUCK: bool>(
     sums
 }
 
-/// Where [`tanh`] reaches 1.
-pub const TANH_TOP: f32 = 6.297;
-/// A smaller rise is lost in the rounding of the tension, and its products would be denormal.
-const TANH_BOTTOM: f32 = 1e-7;
-
-/// For x ≥ 0, from Lambert's continued fraction. It is within 1e-5 of the true value.
-#[inline(always)]
-pub fn tanh(x: f32) -> f32 {
-    if x < TANH_BOTTOM {
-        return 0.0;
-    }
-    let x = if x < TANH_TOP { x } else { TANH_TOP };
-    let x2 = x * x;
-    let x4 = x2 * x2;
-    let above = (34_459_425.0 + 4_729_725.0 * x2) + x4 * ((135_135.0 + 990.0 * x2) + x4);
-    let below = (34_459_425.0 + 16_216_200.0 * x2) + x4 * ((945_945.0 + 13_860.0 * x2) + 45.0 * x4);
-    x * above / below
-}
-
 /// Where the stick would meet the head.
 #[inline(always)]
 pub fn surface<S: Simd>(simd: S, bank: &Bank, motion: &Motion, sample_rate_hz: f64) -> Surface {
@@ -308,7 +264,7 @@ pub fn run<S: Simd, const SETTLED: bool>(
                 .enumerate()
             {
                 let [cap, rate] = laws[head];
-                let rise = cap * tanh(rate * strain);
+                let rise = cap * share_of_cap(rate * strain);
                 stored.add_tension(head, rise, strain);
                 loads[head].slack = f32x8::splat(simd, -rise);
                 loads[head].suction = [suction, swapped(suction)];
@@ -349,15 +305,5 @@ pub fn run<S: Simd, const SETTLED: bool>(
             + (stored.coupling_j + air_j).reduce_sum()
             + motion.linear_energy_j(bank),
         mean_rise_n_per_m: total_rise / radiated.len().max(1) as f32,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn tanh_is_within_its_stated_error() {
-        for x in (0..2000).map(|step| step as f32 / 100.0) {
-            assert!((super::tanh(x) - x.tanh()).abs() < 1e-5, "at {x}");
-        }
     }
 }

@@ -5,12 +5,14 @@
 //! - [`kernel`] takes the steps, [`settle`] refines those of a violent hit, and [`interpolate`]
 //!   brings long ones up to the host's rate.
 //! - [`integrator`] decides what can be left out, and [`body`] runs it in chunks on its own clock.
-//! - [`voice`] adds the attack layer and the microphone.
+//! - [`voice`] adds the attack layer and the microphone. [`crowd`] keeps strokes that come
+//!   close together from piling up.
 
 mod bank;
 mod body;
 mod carry;
 mod coupler;
+mod crowd;
 mod integrator;
 mod interpolate;
 mod kernel;

@@ -8,15 +8,40 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::bank::{AirBank, HeadBank};
 use super::coupler::Coupler;
-use super::kernel::{self, Stored};
 use super::layout::MAX_ROWS;
 use super::oscillator::Swing;
+use crate::parts::elementary::{TANH_TOP, tanh};
 use crate::parts::lanes::{Lanes, swapped};
 use crate::physical::exact::MAX_SOLVES;
 use crate::physical::tension::Berger;
 
 /// The relative change in the forces at which the iteration stops. What is left is smaller still.
 const TOLERANCE: f32 = 1e-3;
+
+/// The energy in the heads' stretching.
+pub struct Stored<S: Simd> {
+    pub rises_n_per_m: [f32; 2],
+    pub tension_j: f32,
+    pub coupling_j: f32x8<S>,
+}
+
+impl<S: Simd> Stored<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self {
+            rises_n_per_m: [0.0; 2],
+            tension_j: 0.0,
+            coupling_j: f32x8::splat(simd, 0.0),
+        }
+    }
+
+    /// The true potential is between a quarter and a half of tension times strain.
+    #[inline(always)]
+    pub fn add_tension(&mut self, head: usize, rise_n_per_m: f32, strain_m2: f32) {
+        self.rises_n_per_m[head] = rise_n_per_m;
+        self.tension_j += rise_n_per_m * strain_m2 * (1.0 / 3.0);
+    }
+}
 
 /// What a step starts from.
 pub struct Start<'a, S: Simd> {
@@ -163,16 +188,28 @@ impl Settler {
     }
 }
 
+/// The rise in tension, as a share of its cap, at a strain in the units of its law.
+#[inline(always)]
+pub fn share_of_cap(strain: f32) -> f32 {
+    /// A smaller rise is lost in the rounding of the tension, and its products would be denormal.
+    const NEGLIGIBLE: f32 = 1e-7;
+    if strain < NEGLIGIBLE {
+        0.0
+    } else {
+        tanh(strain)
+    }
+}
+
 /// The mean rise in tension while the strain crosses `strain ± swing`.
 #[inline(always)]
 fn mean_rise(law: &Berger, strain: f32, swing: f32) -> f32 {
     /// Across less of the law than this, its series is within 1e-5.
     const NARROW: f32 = 0.1;
     let rate = law.rate_per_m2 as f32;
-    if rate * swing > NARROW && rate * (strain - swing) < kernel::TANH_TOP {
+    if rate * swing > NARROW && rate * (strain - swing) < TANH_TOP {
         return law.mean_increase_n_per_m((strain - swing).max(0.0).into(), (strain + swing).into())
             as f32;
     }
-    let (centre, width) = (kernel::tanh(rate * strain), (rate * swing).min(NARROW));
+    let (centre, width) = (share_of_cap(rate * strain), (rate * swing).min(NARROW));
     law.cap_n_per_m as f32 * centre * (1.0 - width * width * (1.0 - centre * centre) / 3.0)
 }

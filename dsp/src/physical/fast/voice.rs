@@ -3,8 +3,11 @@
 use fearless_simd::{Level, dispatch};
 
 use super::body::Body;
+use super::crowd::{Crowd, Entry};
 use crate::hit::Hit;
 use crate::physical::attack::AttackLayer;
+use crate::physical::blueprint::limits;
+use crate::physical::contact::head_share;
 use crate::physical::drum::{Drum, Setting};
 use crate::physical::noise::Noise;
 use crate::physical::pickup::{Microphone, Release};
@@ -13,6 +16,10 @@ use crate::physical::pickup::{Microphone, Release};
 const SILENT: f64 = 1e-5;
 /// A filter's memory is zeroed this far below that.
 const FLUSHED: f64 = 1e-10;
+/// The time constant of a bridge: no sharper than a stick's own attack, and over before its peak.
+const BRIDGE_SECONDS: f64 = 0.0004;
+/// A bridge ends at −160 dB.
+const BRIDGE_FLOOR: f32 = 1e-8;
 
 /// One slot of the engine's pool. It can play any [`Drum`] that was built for its rate, and keeps
 /// no reference to it. Only [`Self::new`] allocates, and the samples do not depend on how the calls
@@ -20,10 +27,16 @@ const FLUSHED: f64 = 1e-10;
 #[derive(Debug)]
 pub struct PhysicalVoice {
     level: Level,
+    sample_rate_hz: f64,
     body: Box<Body>,
     attack: AttackLayer,
     microphone: Microphone,
     release: Release,
+    crowd: Crowd,
+    /// The drum's latest sample, and what is added to the next ones where its motion was cut.
+    last_sample: f32,
+    bridge: f32,
+    bridge_retention: f32,
     /// What the coefficients were last set from, if they follow from that alone.
     setting: Option<Setting>,
     /// The samples of the body's chunk that have been heard.
@@ -46,10 +59,15 @@ impl PhysicalVoice {
     pub fn with_level(level: Level, sample_rate_hz: f64) -> Self {
         Self {
             level,
+            sample_rate_hz,
             body: Box::new(Body::new(level, sample_rate_hz)),
             attack: AttackLayer::silent(),
             microphone: Microphone::default(),
             release: Release::new(sample_rate_hz),
+            crowd: Crowd::default(),
+            last_sample: 0.0,
+            bridge: 0.0,
+            bridge_retention: (-1.0 / (BRIDGE_SECONDS * sample_rate_hz)).exp() as f32,
             setting: None,
             heard: 0,
             hissing: false,
@@ -60,15 +78,34 @@ impl PhysicalVoice {
     }
 
     /// Strikes from the next sample on. A drum that still moves is struck as it is; if its knobs
-    /// have changed, each mode keeps its energy under the new ones.
+    /// have changed, each mode keeps its energy under the new ones, as long as the ring gets no
+    /// louder. Strokes never pile up to much more than the strongest of them.
     pub fn strike(&mut self, drum: &mut Drum, hit: &Hit<'_>) {
-        self.body.interrupt(std::mem::take(&mut self.heard));
+        let velocity = limits::held(hit.velocity, limits::SHARE);
         let setting = drum.setting_for(hit);
+        self.body.interrupt(std::mem::take(&mut self.heard));
+        let entry = self.crowd.admit(
+            velocity,
+            velocity * head_share(setting.rim01()),
+            self.release.age_samples as f64 / self.sample_rate_hz,
+            self.body.head(self.setting != Some(setting)),
+        );
+        let knocked = setting.rim01() > 0.0;
+        match entry {
+            Entry::Joins { kept } => self.give_way(kept, knocked),
+            Entry::Replaces => self.give_way(0.0, knocked),
+            Entry::Masked if !knocked => return,
+            Entry::Masked => {
+                drum.prepare(&setting);
+                self.setting = None;
+                return self.body.knock(&drum.blueprint, velocity);
+            }
+        }
         if self.setting != Some(setting) {
             drum.prepare(&setting);
-            self.body.retune(&drum.document, &drum.tables);
-            self.attack.tune(&drum.document);
-            self.microphone.tune(&drum.document);
+            self.body.retune(&drum.blueprint, &drum.tables);
+            self.attack.tune(&drum.blueprint);
+            self.microphone.tune(&drum.blueprint);
             self.setting = (!self.body.is_held()).then_some(setting);
         }
         if !self.sounding {
@@ -78,19 +115,39 @@ impl PhysicalVoice {
         if self.hissing {
             self.attack.noise.skip(std::mem::take(&mut self.undrawn));
         }
-        self.body.strike(
-            if hit.velocity > 0.0 {
-                hit.velocity.min(1.0)
-            } else {
-                0.0
-            },
-            hit.seed,
-        );
+        self.body.strike(velocity, hit.seed);
         (self.release.age_samples, self.peak, self.sounding) = (0, 0.0, true);
     }
 
+    /// Keeps a share of the motion, and bridges the step that this leaves in the sound. The hoop
+    /// rings on unless it is `knocked` anew.
+    fn give_way(&mut self, kept: f64, knocked: bool) {
+        if kept < 1.0 {
+            self.body.damp(kept as f32, knocked);
+            self.attack.damp(kept);
+            self.microphone.damp(kept);
+            // The steps of a burst must not add up.
+            let step = (1.0 - kept as f32) * self.last_sample;
+            let most = step.abs().max(self.bridge.abs());
+            self.bridge = (self.bridge + step).min(most).max(-most);
+            self.last_sample *= kept as f32;
+        }
+    }
+
     /// Overwrites `out` with the next samples.
-    pub fn render(&mut self, mut out: &mut [f32]) {
+    pub fn render(&mut self, out: &mut [f32]) {
+        self.render_drum(out);
+        self.last_sample = out.last().copied().unwrap_or(self.last_sample);
+        for sample in out {
+            if self.bridge == 0.0 {
+                break;
+            }
+            *sample += self.bridge;
+            self.bridge *= f32::from(self.bridge.abs() > BRIDGE_FLOOR) * self.bridge_retention;
+        }
+    }
+
+    fn render_drum(&mut self, mut out: &mut [f32]) {
         while self.sounding && !out.is_empty() {
             let ready = self.body.chunk().radiated.len() - self.heard;
             if ready == 0 {
@@ -103,7 +160,7 @@ impl PhysicalVoice {
             self.release.fade(now);
             self.heard += now.len();
             if self.release.samples_left() == 0 {
-                self.reset();
+                self.stop();
             }
             out = later;
         }
@@ -112,15 +169,20 @@ impl PhysicalVoice {
 
     /// False once every sample until the next hit is zero.
     pub fn is_sounding(&self) -> bool {
-        self.sounding
+        self.sounding || self.bridge != 0.0
     }
 
     /// Silences the voice at once. It keeps its coefficients, which a later hit may reuse.
     pub fn reset(&mut self) {
+        self.stop();
+        self.bridge = 0.0;
+    }
+
+    fn stop(&mut self) {
         self.body.stop();
         self.attack.flush(f64::INFINITY);
         self.microphone.flush(f64::INFINITY);
-        (self.heard, self.sounding) = (0, false);
+        (self.crowd, self.heard, self.sounding) = (Crowd::default(), 0, false);
     }
 
     fn next_chunk(&mut self) {
@@ -137,7 +199,7 @@ impl PhysicalVoice {
             self.body.next_chunk();
             self.heard = 0;
         } else {
-            self.reset();
+            self.stop();
         }
     }
 
@@ -149,8 +211,8 @@ impl PhysicalVoice {
         if self.hissing {
             let mut attack = self.attack;
             for ((out, &radiated), &force_n) in radiated.zip(&chunk.forces_n[self.heard..]) {
-                *out =
-                    microphone.next(f64::from(radiated) + attack.next(f64::from(force_n))) as f32;
+                let radiated = f64::from(radiated);
+                *out = microphone.next(radiated + attack.next(force_n.into(), radiated)) as f32;
             }
             self.attack = attack;
         } else {

@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::resonators::{GROUP_ROWS, Modes, Resonators, scatter, spread};
+use crate::physical::blueprint::{Additions, Blueprint, Membrane, Shell, Side, WideBand, Wires};
 use crate::physical::disc;
-use crate::physical::document::{Additions, Document, Head, Shell, WideBand, Wires};
-use crate::physical::modes::{self, Side, amplitude, muffle_per_second};
+use crate::physical::modes::{self, amplitude, muffle_per_second};
 use crate::physical::tables::Tables;
 
 /// Groups of 48 modes in the head, the shell, the hoop and the rattle.
@@ -39,6 +39,7 @@ const HELD_OCTAVES: f32 = 0.35 / 12.0;
 /// What the banks that seldom change were last tuned to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
+    sample_seconds: f32,
     shell: Option<Shell>,
     shell_lowest_hz: f32,
     wires: Option<Wires>,
@@ -51,20 +52,21 @@ impl Tuning {
     pub fn follow(
         &mut self,
         [head, shell, hoop, rattle]: &mut [Resonators; 4],
-        document: &Document,
+        drum: &Blueprint,
         additions: &Additions,
         tables: &Tables,
     ) {
-        let seconds = (1.0 / document.sample_rate_hz) as f32;
+        let seconds = (1.0 / drum.sample_rate_hz) as f32;
+        let same_rate = std::mem::replace(&mut self.sample_seconds, seconds) == seconds;
         match &additions.wide_band {
-            Some(wide) => tune_head(head, document, wide, tables),
+            Some(wide) => tune_head(head, drum, wide, tables),
             None => head.switch_off(),
         }
 
-        let lowest_hz = shell_lowest_hz(&document.batter);
+        let lowest_hz = shell_lowest_hz(&drum.batter);
         let octaves = (lowest_hz / self.shell_lowest_hz).log2().abs();
         let in_tune = octaves == 0.0 || (shell.is_ringing() && octaves < HELD_OCTAVES);
-        if !(in_tune && self.shell == additions.shell) {
+        if !(same_rate && in_tune && self.shell == additions.shell) {
             (self.shell, self.shell_lowest_hz) = (additions.shell, lowest_hz);
             match &additions.shell {
                 Some(section) => tune_shell(shell, section, lowest_hz, seconds),
@@ -74,12 +76,12 @@ impl Tuning {
         self.is_held = self.shell_lowest_hz != lowest_hz;
 
         if additions.rim01 > 0.0 || hoop.is_ringing() {
-            tune_hoop(hoop, document, additions.rim_level_db, seconds);
+            tune_hoop(hoop, drum, additions.rim_level_db);
         } else {
             hoop.switch_off();
         }
 
-        if std::mem::replace(&mut self.wires, additions.wires) != additions.wires {
+        if std::mem::replace(&mut self.wires, additions.wires) != additions.wires || !same_rate {
             match &additions.wires {
                 Some(wires) => tune_rattle(rattle, wires, seconds),
                 None => rattle.switch_off(),
@@ -130,14 +132,14 @@ struct PlaneWaves {
 /// by the number that it stands for (Weyl's law), so the stick feels the true impedance. High
 /// modes look like plane waves, which is how the stick and the microphone meet them.
 #[inline(always)]
-fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables: &Tables) {
-    let Document {
+fn tune_head(bank: &mut Resonators, drum: &Blueprint, wide: &WideBand, tables: &Tables) {
+    let Blueprint {
         batter,
         strike,
         pickup,
         ..
-    } = document;
-    let seconds = (1.0 / document.sample_rate_hz) as f32;
+    } = drum;
+    let seconds = (1.0 / drum.sample_rate_hz) as f32;
     let (tension, bending, density) = (
         batter.tension_n_per_m,
         batter.bending_stiffness_n_m,
@@ -184,8 +186,7 @@ fn tune_head(bank: &mut Resonators, document: &Document, wide: &WideBand, tables
         let hz = middle_hz(waves.frequency / TAU);
         let law = batter.structural_decay_per_second(waves.wavenumber.0[LANES / 2].into())
             * wide.decay_scale.at(hz);
-        let decay =
-            uneven(Lanes::splat(law as f32), chance) + muffle_per_second(document, hz) as f32;
+        let decay = uneven(Lanes::splat(law as f32), chance) + muffle_per_second(drum, hz) as f32;
         rows[row].loss = decay * seconds;
         edges_m2[row] = (2.0 * area_m2 * wide.edge_level * amplitude(wide.level_db.at(hz))) as f32;
     }
@@ -228,7 +229,7 @@ fn fixed(frequencies_hz: Lanes, decay: Lanes, amplitudes: Lanes, seconds: f32) -
     }
 }
 
-fn shell_lowest_hz(batter: &Head) -> f32 {
+fn shell_lowest_hz(batter: &Membrane) -> f32 {
     let pitch_hz = modes::members(batter, &disc::shapes()[0])[0].frequency_hz();
     (SHELL_LOWEST_SHARE * pitch_hz).clamp(10.0, 2000.0) as f32
 }
@@ -259,7 +260,7 @@ fn tune_shell(bank: &mut Resonators, shell: &Shell, lowest_hz: f32, seconds: f32
 
 /// The first row is the stick, a wooden bar. The rest is the hoop, which is higher on a small drum.
 #[inline(always)]
-fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds: f32) {
+pub fn tune_hoop(bank: &mut Resonators, drum: &Blueprint, level_db: f64) {
     const STICK_HZ: [f32; LANES] = [
         470.0, 1210.0, 1730.0, 2290.0, 3640.0, 5270.0, 7150.0, 9240.0,
     ];
@@ -268,8 +269,9 @@ fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds:
     const HOOP_RADIUS_M: f64 = 0.178;
     /// Wood meets steel for about a fifth of a millisecond, which rolls the knock off above this.
     const KNOCK_HZ: f32 = 4500.0;
+    let seconds = (1.0 / drum.sample_rate_hz) as f32;
     let level = amplitude(level_db) as f32;
-    let knock_hz = KNOCK_HZ * (2.0 * (document.strike.hardness01 as f32 - 0.7)).exp2();
+    let knock_hz = KNOCK_HZ * (2.0 * (drum.strike.hardness01 as f32 - 0.7)).exp2();
     let mut rows = [Modes::default(); HOOP_ROWS];
     for (row, modes) in rows.iter_mut().enumerate() {
         let [jitter, phase, chance, ..] = *scatter(row);
@@ -283,7 +285,7 @@ fn tune_hoop(bank: &mut Resonators, document: &Document, level_db: f64, seconds:
                 )) * STICK_AMPLITUDE,
             )
         } else {
-            let smallness = (HOOP_RADIUS_M / document.batter.radius_m) as f32;
+            let smallness = (HOOP_RADIUS_M / drum.batter.radius_m) as f32;
             let hz = geometric(
                 spread(row - 1, HOOP_ROWS - 1, jitter),
                 HOOP_HZ[0],

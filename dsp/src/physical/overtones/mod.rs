@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use self::banks::Tuning;
 use self::wires::Wires;
-use super::document::Document;
+use super::blueprint::{Additions, Blueprint};
 use super::tables::Tables;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::resonators::{Forecast, Resonators};
@@ -87,23 +87,52 @@ impl Overtones {
     }
 
     /// Sets new coefficients over the old state.
-    pub fn tune(&mut self, document: &Document, tables: &Tables) {
-        self.present = document.batterhead.is_some();
-        let Some(additions) = &document.batterhead else {
+    pub fn tune(&mut self, drum: &Blueprint, tables: &Tables) {
+        self.present = drum.additions.is_some();
+        let Some(additions) = &drum.additions else {
             self.banks.iter_mut().for_each(Resonators::switch_off);
             self.tuning = Tuning::default();
+            (self.resonant_level, self.knock_per_velocity_n) = (0.0, 0.0);
             return self.silence();
         };
-        dispatch!(self.level, _simd => self.tuning.follow(&mut self.banks, document, additions, tables));
-        self.state.wires.tune(document, additions.wires.as_ref());
+        dispatch!(self.level, _simd => self.tuning.follow(&mut self.banks, drum, additions, tables));
+        self.state.wires.tune(drum, additions.wires.as_ref());
         self.resonant_level = additions
             .wide_band
             .as_ref()
             .map_or(0.0, |wide| wide.resonant_level as f32);
-        self.tension_n_per_m = document.batter.tension_n_per_m as f32;
-        let momentum = document.strike.mallet_mass_kg * document.strike.velocity_m_per_s;
+        self.tension_n_per_m = drum.batter.tension_n_per_m as f32;
+        self.weigh_knock(drum, additions);
+    }
+
+    /// Like [`Self::tune`], but no bank's ring ends up more than `headroom` times as loud.
+    pub fn retune(&mut self, drum: &Blueprint, tables: &Tables, headroom: f32) {
+        let before = self.ringing_powers();
+        self.tune(drum, tables);
+        let after = self.ringing_powers();
+        for (index, bank) in self.banks.iter_mut().enumerate() {
+            let kept = headroom * (before[index] / after[index]).sqrt();
+            if kept < 1.0 {
+                bank.damp(kept);
+            }
+        }
+    }
+
+    fn ringing_powers(&mut self) -> [f32; 4] {
+        dispatch!(self.level, _simd => {
+            let mut powers = [0.0; 4];
+            for (power, bank) in powers.iter_mut().zip(&mut self.banks) {
+                // No group is below this floor, not even one that waits for its first force.
+                *power = bank.drop_quiet(f32::NEG_INFINITY);
+            }
+            powers
+        })
+    }
+
+    fn weigh_knock(&mut self, drum: &Blueprint, additions: &Additions) {
+        let momentum = drum.strike.mallet_mass_kg * drum.strike.velocity_m_per_s;
         self.knock_per_velocity_n =
-            ((2.0 * additions.rim01).min(1.0) * momentum * document.sample_rate_hz) as f32;
+            ((2.0 * additions.rim01).min(1.0) * momentum * drum.sample_rate_hz) as f32;
         if self.knock_per_velocity_n > 0.0 {
             let [hoop, shell] =
                 [Bank::Hoop, Bank::Shell].map(|bank| self.banks[bank as usize].power());
@@ -140,6 +169,31 @@ impl Overtones {
         self.banks.iter_mut().for_each(Resonators::silence);
         self.state.wires.rest();
         self.state.knock_n = 0.0;
+    }
+
+    /// Keeps a share of every ring, or of all but the hoop's.
+    pub fn damp(&mut self, kept: f32, with_hoop: bool) {
+        for bank in [Bank::Head, Bank::Shell, Bank::Rattle] {
+            self.banks[bank as usize].damp(kept);
+        }
+        self.state.wires.damp(kept);
+        if with_hoop {
+            self.banks[Bank::Hoop as usize].damp(kept);
+            self.state.knock_n *= kept;
+        }
+    }
+
+    /// Knocks a hoop that is still, and leaves the rest as it is tuned.
+    pub fn knock_alone(&mut self, drum: &Blueprint, velocity: f64) {
+        let hoop = &mut self.banks[Bank::Hoop as usize];
+        let knocked = |additions: &&Additions| additions.rim01 > 0.0 && !hoop.is_ringing();
+        if let Some(additions) = drum.additions.as_ref().filter(knocked) {
+            banks::tune_hoop(hoop, drum, additions.rim_level_db);
+            hoop.wake();
+            self.weigh_knock(drum, additions);
+            self.state.knock_n = self.knock_per_velocity_n * velocity as f32;
+            self.present = true;
+        }
     }
 
     pub fn strike(&mut self, velocity: f64, seed: u64) {

@@ -13,7 +13,7 @@ use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::noise::draw;
 use crate::parts::resonators::{scatter, spread};
-use crate::physical::document::{self, Document};
+use crate::physical::blueprint::{self, Blueprint};
 
 /// Rows of eight wires.
 const ROWS: usize = 3;
@@ -25,6 +25,8 @@ const HOLD_RANGE: f32 = 7.0;
 /// The lowest pitch at which a free wire swings back, and the octaves that the tension adds.
 const LOOSEST_HZ: f32 = 70.0;
 const PITCH_RANGE: f32 = 2.5;
+/// A wire swings through at most a radian in a sample, which only a high Pitch at a low rate asks.
+const STIFFEST_SPRING: f32 = 1.0;
 /// A wire leaves the head with this share of its speed, give or take the next.
 const BOUNCE: f32 = 0.5;
 const BOUNCE_SPREAD: f32 = 0.3;
@@ -52,16 +54,13 @@ pub struct Wires {
 }
 
 impl Wires {
-    pub fn tune(&mut self, document: &Document, wires: Option<&document::Wires>) {
+    pub fn tune(&mut self, drum: &Blueprint, wires: Option<&blueprint::Wires>) {
         let Some(wires) = wires.filter(|wires| wires.amount01 > 0.0) else {
             self.threshold = None;
             return self.rest();
         };
-        let (seconds, tension) = (
-            (1.0 / document.sample_rate_hz) as f32,
-            wires.tension01 as f32,
-        );
-        let area_m2 = (PI * document.resonant.radius_m.powi(2)) as f32;
+        let (seconds, tension) = ((1.0 / drum.sample_rate_hz) as f32, wires.tension01 as f32);
+        let area_m2 = (PI * drum.resonant.radius_m.powi(2)) as f32;
         let mut threshold = f32::INFINITY;
         for (index, row) in self.rows.iter_mut().enumerate() {
             let [jitter, place, pitch, ..] = *scatter(index);
@@ -70,7 +69,7 @@ impl Wires {
             row.hold = (spread(index, ROWS, jitter) * HOLD_SPREAD + tension * HOLD_RANGE).exp2()
                 * (SLACKEST_HOLD * seconds);
             let radians = (pitch + tension * PITCH_RANGE).exp2() * (TAU * LOOSEST_HZ * seconds);
-            row.spring = radians * radians;
+            row.spring = (radians * radians).map(|spring| spring.min(STIFFEST_SPRING));
             threshold = (row.hold / row.throw)
                 .0
                 .into_iter()
@@ -90,6 +89,12 @@ impl Wires {
         self.flying = false;
         for row in &mut self.rows {
             (row.gap, row.speed) = (Lanes::ZERO, Lanes::ZERO);
+        }
+    }
+
+    pub fn damp(&mut self, kept: f32) {
+        for row in &mut self.rows {
+            (row.gap, row.speed) = (row.gap * kept, row.speed * kept);
         }
     }
 

@@ -1,6 +1,9 @@
-//! The objects inside a document.
+//! The parts of a drum that are plain numbers. A blueprint holds them as a document does.
 
 use serde::{Deserialize, Serialize};
+
+/// The hardness at which the contact times and the tip's stiffness are quoted.
+pub const REFERENCE_HARDNESS: f64 = 0.7;
 
 /// A budget of modes for each head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,42 +31,6 @@ impl Quality {
     }
 }
 
-/// One circular membrane. A mode of wavenumber k decays at loss0 + loss1·k + loss2·k², plus its
-/// radiation loss and its correction.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct Head {
-    /// Whether the head is on the drum.
-    pub enabled: bool,
-    /// Keeps only the modes that the enclosed air can reach.
-    pub axisymmetric_only: bool,
-    /// Radius of the free membrane.
-    pub radius_m: f64,
-    /// Mass per area.
-    pub surface_density_kg_per_m2: f64,
-    /// Tension at rest.
-    pub tension_n_per_m: f64,
-    /// Uneven tension around the rim.
-    pub tension_asymmetry: TensionAsymmetry,
-    /// Stiffness, which stretches the upper partials.
-    pub bending_stiffness_n_m: f64,
-    /// Loss that is equal for all modes.
-    pub loss0_per_second: f64,
-    /// Loss in proportion to frequency: constant Q.
-    pub loss1_m_per_second: f64,
-    /// Loss that grows with the square of frequency.
-    pub loss2_m2_per_second: f64,
-    /// Loss of a mode that radiates perfectly.
-    pub radiation_loss_per_second: f64,
-    /// Extra decay of single modes.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub mode_decay_corrections: Vec<DecayCorrection>,
-    /// Modes above this fraction of the sample rate are left out.
-    pub frequency_limit_fraction: f64,
-    /// The energy below which the exact integrator reports the drum as inactive.
-    pub inactive_energy_threshold_j: f64,
-}
-
 /// Splits each pair of modes in two, so that they beat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -72,18 +39,6 @@ pub struct TensionAsymmetry {
     pub split_ratio: f64,
     /// The direction in which the lower member has its crest.
     pub principal_axis_angle_rad: f64,
-}
-
-/// Extra decay of both members of one mode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct DecayCorrection {
-    /// The mode's number of nodal diameters.
-    pub azimuthal_order: i64,
-    /// Its number of nodal circles, the rim included.
-    pub radial_order: i64,
-    /// Added to its amplitude decay rate. It may be negative.
-    pub decay_rate_per_second: f64,
 }
 
 /// The stick, and where it lands.
