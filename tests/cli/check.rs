@@ -35,13 +35,11 @@ fn the_fixtures_load_and_lose_nothing() {
             desk.run(&format!("check {name}")),
             format!("{name}: a valid {kind}\n")
         );
-        assert!(
-            keeps(
-                &json_of(desk.run(&format!("check {name} --print"))),
-                &json_of(desk.read(&name))
-            ),
-            "{name}"
-        );
+        let mut file = json_of(desk.read(&name));
+        let printed = json_of(desk.run(&format!("check {name} --print")));
+        assert!(printed["version"].as_i64() >= file["version"].as_i64());
+        file["version"] = printed["version"].clone();
+        assert!(keeps(&printed, &file), "{name}");
     }
     assert!(peak(&desk.audio_of("render --kit kit.json").samples) > 0.1);
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::desk::{Desk, MILLISECONDS, midi_file, song};
 
 const HIT: &[u8] = &[0x99, 37, 100];
+const UNUSED_CC: u8 = 20;
 
 /// The peaks, left and right, in each of the first four half seconds.
 fn peaks(file: &[u8], options: &str) -> [[f32; 2]; 4] {
@@ -40,12 +41,12 @@ fn assert_db(level: f32, reference: f32, expected_db: f32) {
 
 #[test]
 fn volume_and_expression_fade_the_hits_from_unity_to_silence() {
-    let [[plain, _], ..] = peaks(&song(&[(0, HIT)]), "");
+    let plain = peaks(&moving(UNUSED_CC, [0; 4]), "").map(|[left, _]| left);
     for controller in [7, 11] {
         let levels = peaks(&moving(controller, [127, 64, 32, 0]), "").map(|[left, _]| left);
-        assert_eq!([levels[0], levels[3]], [plain, 0.0]);
-        assert_db(levels[1], plain, -11.9);
-        assert_db(levels[2], plain, -23.9);
+        assert_eq!([levels[0], levels[3]], [plain[0], 0.0]);
+        assert_db(levels[1], plain[1], -11.9);
+        assert_db(levels[2], plain[2], -23.9);
     }
 }
 
@@ -59,7 +60,7 @@ fn pan_moves_the_hits_from_left_to_right() {
 
 #[test]
 fn they_can_be_ignored() {
-    let plain = peaks(&moving(20, [0; 4]), "");
+    let plain = peaks(&moving(UNUSED_CC, [0; 4]), "");
     for controller in [7, 10, 11] {
         let file = moving(controller, [127, 64, 32, 0]);
         assert_eq!(peaks(&file, "--ignore-mix-controllers"), plain);
@@ -79,9 +80,10 @@ fn each_drum_part_has_its_own_volume_which_may_be_set_long_before() {
         (1300, &[0xB1, 120, 0]),
     ];
     let file = midi_file(1, MILLISECONDS, &[notes, set_up]);
-    let [_, [tenth, _], [ninth, _], [last, _]] = peaks(&file, "");
-    assert_db(ninth, tenth, -11.9);
-    assert_db(last, tenth, 0.0);
+    let (heard, plain) = (peaks(&file, ""), peaks(&song(&[(500, HIT); 3]), ""));
+    for (half, expected_db) in [(1, 0.0), (2, -11.9), (3, 0.0)] {
+        assert_db(heard[half][0], plain[half][0], expected_db);
+    }
 }
 
 #[test]

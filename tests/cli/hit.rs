@@ -7,22 +7,26 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use crate::desk::Desk;
 
 #[test]
-fn every_model_writes_a_mono_hit_with_its_whole_tail() {
+fn every_model_writes_a_hit_with_its_whole_tail() {
     let desk = Desk::new();
     for model in Model::all().map(Model::id) {
         let hit = desk.audio_of(&format!("hit {model}"));
+        let channels = usize::from(hit.spec.channels);
+        // A file is stereo only if its sides differ.
+        let differs = |frame: &[f32]| frame[0] != frame[channels - 1];
         assert_eq!(
-            (hit.spec.channels, hit.spec.sample_rate),
-            (1, 48_000),
+            hit.samples.chunks(channels).any(differs),
+            channels == 2,
             "{model}"
         );
+        assert_eq!(hit.spec.sample_rate, 48_000, "{model}");
         let longer = desk.audio_of(&format!("hit {model} --seconds 9")).samples;
         let (sound, rest) = longer.split_at(hit.samples.len());
         assert!(
             peak(sound) > 0.1
                 && sound == hit.samples
                 && peak(rest) == 0.0
-                && longer.len() == 9 * 48_000,
+                && longer.len() == 9 * 48_000 * channels,
             "{model}"
         );
     }
@@ -47,12 +51,12 @@ fn knobs_are_set_in_their_own_units_at_any_rate() {
 #[test]
 fn hits_in_any_order_fall_on_their_nearest_samples() {
     let desk = Desk::new();
-    // A voice with no noise in it, since noise depends on the moment of the hit.
-    let soft = desk.audio_of("hit clave808 --at 0:0.5").samples;
+    let soft = desk.audio_of("hit kick808 --at 0:0.5").samples;
     let both = desk
-        .audio_of("hit clave808 --at 2:1 --at 0.010011:0.5")
+        .audio_of("hit kick808 --at 2:1 --at 0.010011:0.5")
         .samples;
-    assert!(peak(&both[..481]) == 0.0 && both[481..][..soft.len()] == soft);
+    // The noise in the click depends on the moment of the hit, and is over within 10 ms.
+    assert!(peak(&both[..481]) == 0.0 && both[481..][480..soft.len()] == soft[480..]);
     assert!(peak(&both[96_000..]) > 1.5 * peak(&soft));
 }
 

@@ -1,4 +1,4 @@
-//! Fits a machine voice's knobs: a seeded scatter over all of them, and a search from the best.
+//! Fits a machine voice's knobs: a seeded scatter over the main ones, and a search from the best.
 
 use batterhead_dsp::kit::Sound;
 use batterhead_dsp::knob::Role;
@@ -90,7 +90,13 @@ pub fn fit(model: Model, targets: &[Target], progress: &Progress) -> Candidate {
         let turns = if index < 2 {
             defaults.clone()
         } else {
-            setting(&mut |_| random.f64())
+            setting(&mut |index| match knobs[index].role {
+                // These only shade a voice, and would thin out the scatter of the knobs that make it.
+                Some(Role::Hold | Role::Sweep | Role::SweepTime) => {
+                    knobs[index].position_of(knobs[index].default)
+                }
+                _ => random.f64(),
+            })
         };
         if index % 2 == 0 {
             turns

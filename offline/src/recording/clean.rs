@@ -84,16 +84,23 @@ pub fn is_clipped(samples: &[f32]) -> bool {
         let extreme = samples
             .iter()
             .fold(0.0, |most, sample| (sign * sample).max(most));
-        let step_into = |index: usize| (samples[index] - samples[index - 1]).abs();
-        let mut width = 0;
+        let mut width = 0_usize;
         (1..samples.len()).any(|index| {
             if sign * samples[index] > TOP_SHARE * extreme {
                 width += 1;
                 return false;
             }
             let width = std::mem::take(&mut width);
+            // Slopes are taken over several samples, or a coarse step or hiss would pass for one.
+            let reach = width.div_ceil(FLAT_SAMPLES);
+            let fall = |edge: usize, beyond: usize| {
+                let beyond = samples[beyond.min(samples.len() - 1)];
+                sign * (samples[edge] - beyond) / reach as f32
+            };
+            let (first, last) = (index - width, index - 1);
             width >= FLAT_SAMPLES
-                && width as f32 * step_into(index).min(step_into(index - width))
+                && width as f32
+                    * fall(first, first.saturating_sub(reach)).min(fall(last, last + reach))
                     > SQUARENESS * extreme
         })
     })

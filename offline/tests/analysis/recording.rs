@@ -78,6 +78,9 @@ fn clipping_and_a_cut_tail_are_noticed() {
     let hit = ring(&TOM, 2.0);
     let clipped = Vec::from_iter(hit.iter().map(|sample| sample.min(0.3)));
     assert!(recording(&clipped).is_clipped && !recording(&hit).is_clipped);
+    let low = ring(&[partial(60.0, -6.0, 1.0)], 1.0).into_iter();
+    let eight_bits = Vec::from_iter(low.map(|sample| (sample * 128.0).round() / 128.0));
+    assert!(!recording(&eight_bits).is_clipped);
     assert!(recording(&hit[..24_000]).is_cut_short() && !recording(&hit).is_cut_short());
 }
 
