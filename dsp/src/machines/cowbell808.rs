@@ -31,7 +31,7 @@ const PULSE: Knob = dial(
     "pulse",
     "Pulse",
     Role::Asymmetry,
-    "The oscillators' pulse width. Away from a hollow 50 %, even harmonics fill the gaps.",
+    "The pulse width: hollow at 50 %, and fuller either way.",
 )
 .marked(Unit::Percent, Taper::Linear, [35.0, 65.0]);
 

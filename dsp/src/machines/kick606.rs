@@ -20,9 +20,7 @@ const KNOCK: Knob = dial(
     Role::Attack,
     "The level of the upper resonator, and of the trigger's tick.",
 );
-const SWEEP: Knob = sweep(
-    "How sharp it starts: a steady pitch at 0, the machine's dip in the middle, and two octaves at 1.",
-);
+const SWEEP: Knob = sweep("How sharp it starts, from a steady pitch to a two-octave dive.");
 const SWEEP_TIME: Knob = sweep_time(around(BIAS_SECONDS, 9.0));
 const HOLD: Knob = hold(1.0);
 const CLICK_TONE: Knob = click_tone(2_000.0, 5.0);

@@ -27,9 +27,7 @@ const SUSTAIN: Knob = dial(
     "Stretches the ring from what Decay gives to a T60 of 3.7 s, for bass lines.",
 )
 .starting_at(0.0);
-const SWEEP: Knob = sweep(
-    "How sharp it starts: a steady pitch at 0, the machine's dip in the middle, and two octaves at 1.",
-);
+const SWEEP: Knob = sweep("How sharp it starts, from a steady pitch to a two-octave dive.");
 const SWEEP_TIME: Knob = sweep_time(around(BIAS_SECONDS, 9.0));
 const HOLD: Knob = hold(4.0);
 const CLICK: Knob = dial(

@@ -14,7 +14,7 @@ pub(super) const HOLD: Knob = dial(
     "hold",
     "Hold",
     Role::Hold,
-    "From a plain decay to the 808's open hat, which holds its level and then shuts.",
+    "From a plain decay to a level that holds and then shuts.",
 )
 .starting_at(0.0);
 

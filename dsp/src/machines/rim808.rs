@@ -21,7 +21,7 @@ const GATE: Knob = dial(
     "gate",
     "Gate",
     Role::Hold,
-    "Cuts the rings short and roughens them, as the machine does: not at all at 0, and at a fifth of Decay at 1.",
+    "Roughens the rings and cuts them short, to a fifth of Decay.",
 )
 .starting_at(0.0);
 const CLICK: Knob = dial(

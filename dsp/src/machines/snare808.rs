@@ -11,9 +11,7 @@ use crate::parts::filter::Section;
 use crate::parts::noise::Burst;
 use crate::parts::rails::Rails;
 
-const TONE: Knob = tone(
-    "Pulls the shell a quarter either way from Tune's pitch, and raises the noise's high-pass from 800 Hz to 2 kHz.",
-);
+const TONE: Knob = tone("Pulls the shell 25 % either way from Tune's pitch, and thins the noise.");
 const SNAPPY: Knob = dial(
     "snappy",
     "Snappy",
