@@ -12,7 +12,7 @@ use nice_plug::editor::dpi::NativeSize;
 
 use super::Zoom;
 use crate::Instrument;
-use crate::adapter::system::{self, Screen};
+use crate::adapter::system::{Desktop, Screen};
 use crate::instrument::lock;
 
 /// What a screen has less of for us, in points: a task bar of 48, a title bar of 32, and the
@@ -28,6 +28,8 @@ pub struct Sizing {
     /// The screen's scale, from the start of an opening to its end. It is a guess until the window
     /// is there.
     scale: Mutex<Option<f64>>,
+    /// From the first look at the screen to the end of the opening.
+    desktop: Mutex<Option<Desktop>>,
 }
 
 impl Sizing {
@@ -35,6 +37,7 @@ impl Sizing {
         Self {
             instrument,
             scale: Mutex::default(),
+            desktop: Mutex::default(),
         }
     }
 
@@ -66,6 +69,7 @@ impl Sizing {
     /// The next opening may be on another screen.
     pub fn end(&self) {
         *lock(&self.scale) = None;
+        *lock(&self.desktop) = None;
     }
 
     /// Takes a size that the host has chosen before the window is there.
@@ -82,7 +86,9 @@ impl Sizing {
 
     /// Returns the scale that it went by.
     fn fit_to_screen(&self, scale: Option<f64>) -> f64 {
-        let screen = system::screen();
+        let mut desktop = lock(&self.desktop);
+        *desktop = desktop.take().or_else(Desktop::open);
+        let screen = desktop.as_ref().and_then(Desktop::screen);
         let scale = scale.or(screen.map(|screen| screen.scale));
         let scale = scale.filter(is_believable).unwrap_or(1.0);
         if let Some(screen) = screen {

@@ -10,9 +10,17 @@ pub fn has_windows() -> bool {
     objc2::available!(macos = 14.0)
 }
 
-/// The system does the scaling, and the smallest Mac has room for the window at 100 %.
-pub fn screen() -> Option<Screen> {
-    None
+pub struct Desktop;
+
+impl Desktop {
+    pub fn open() -> Option<Self> {
+        Some(Self)
+    }
+
+    /// The system does the scaling, and the smallest Mac has room for the window at 100 %.
+    pub fn screen(&self) -> Option<Screen> {
+        None
+    }
 }
 
 pub fn scale_of(window: &WindowContext) -> f64 {

@@ -1,6 +1,6 @@
 //! What the window needs of the operating system, beyond what baseview gives.
 //!
-//! Each system's file has `has_windows`, `screen`, `scale_of` and `HostKeys`.
+//! Each system's file has `has_windows`, `scale_of`, `Desktop` and `HostKeys`.
 
 mod canvas;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
@@ -10,7 +10,7 @@ mod native;
 
 use baseview::dpi::PhysicalSize;
 pub use canvas::Canvas;
-pub use native::{HostKeys, has_windows, scale_of, screen};
+pub use native::{Desktop, HostKeys, has_windows, scale_of};
 
 /// The desktop, as far as it can be known before a window is on it.
 #[derive(Clone, Copy)]

@@ -22,20 +22,28 @@ pub fn has_windows() -> bool {
     true
 }
 
-/// A host that leaves scaling to the system is told of a smaller screen at 100 %.
-pub fn screen() -> Option<Screen> {
-    // SAFETY: these only read the system's settings.
-    let (width, height, dpi) = unsafe {
-        (
-            GetSystemMetrics(SM_CXVIRTUALSCREEN),
-            GetSystemMetrics(SM_CYVIRTUALSCREEN),
-            GetDpiForSystem(),
-        )
-    };
-    (width > 0 && height > 0).then(|| Screen {
-        size: PhysicalSize::new(width, height).cast(),
-        scale: f64::from(dpi) / UNSCALED_DPI,
-    })
+pub struct Desktop;
+
+impl Desktop {
+    pub fn open() -> Option<Self> {
+        Some(Self)
+    }
+
+    /// A host that leaves scaling to the system is told of a smaller screen at 100 %.
+    pub fn screen(&self) -> Option<Screen> {
+        // SAFETY: these only read the system's settings.
+        let (width, height, dpi) = unsafe {
+            (
+                GetSystemMetrics(SM_CXVIRTUALSCREEN),
+                GetSystemMetrics(SM_CYVIRTUALSCREEN),
+                GetDpiForSystem(),
+            )
+        };
+        (width > 0 && height > 0).then(|| Screen {
+            size: PhysicalSize::new(width, height).cast(),
+            scale: f64::from(dpi) / UNSCALED_DPI,
+        })
+    }
 }
 
 /// baseview's own figure is stale once an embedded window has moved to another monitor, and wrong

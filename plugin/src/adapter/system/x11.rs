@@ -20,15 +20,26 @@ pub fn has_windows() -> bool {
     true
 }
 
-pub fn screen() -> Option<Screen> {
-    let (connection, number) = x11rb::connect(None).ok()?;
-    let screen = connection.setup().roots.get(number)?;
-    let resources = x11rb::resource_manager::new_from_default(&connection).ok()?;
-    let dpi = resources.get_value::<u32>("Xft.dpi", "").ok().flatten();
-    Some(Screen {
-        size: PhysicalSize::new(screen.width_in_pixels, screen.height_in_pixels).cast(),
-        scale: dpi.map_or(1.0, |dpi| f64::from(dpi) / UNSCALED_DPI),
-    })
+/// A connection, and the number of its screen. It is kept while the window opens, since a server
+/// that loses its only client, as Xvfb would, starts afresh and turns the next one away.
+pub struct Desktop(RustConnection, usize);
+
+impl Desktop {
+    pub fn open() -> Option<Self> {
+        let (connection, number) = x11rb::connect(None).ok()?;
+        Some(Self(connection, number))
+    }
+
+    pub fn screen(&self) -> Option<Screen> {
+        let Self(connection, number) = self;
+        let screen = connection.setup().roots.get(*number)?;
+        let resources = x11rb::resource_manager::new_from_default(connection).ok()?;
+        let dpi = resources.get_value::<u32>("Xft.dpi", "").ok().flatten();
+        Some(Screen {
+            size: PhysicalSize::new(screen.width_in_pixels, screen.height_in_pixels).cast(),
+            scale: dpi.map_or(1.0, |dpi| f64::from(dpi) / UNSCALED_DPI),
+        })
+    }
 }
 
 pub fn scale_of(window: &WindowContext) -> f64 {
