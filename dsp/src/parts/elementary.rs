@@ -15,7 +15,18 @@ const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
     let x = x.clamp(-TANH_TOP, TANH_TOP);
-    let x2 = x * x + LEAST_SQUARE;
+    lambert(x, x * x + LEAST_SQUARE)
+}
+
+/// [`tanh`] with less latency, for x of at least 1e-7.
+#[inline(always)]
+pub fn tanh_of_positive(x: f32) -> f32 {
+    let x = if x < TANH_TOP { x } else { TANH_TOP };
+    lambert(x, x * x)
+}
+
+#[inline(always)]
+fn lambert(x: f32, x2: f32) -> f32 {
     let x4 = x2 * x2;
     let above = (34_459_425.0 + 4_729_725.0 * x2) + x4 * ((135_135.0 + 990.0 * x2) + x4);
     let below = (34_459_425.0 + 16_216_200.0 * x2) + x4 * ((945_945.0 + 13_860.0 * x2) + 45.0 * x4);

@@ -8,6 +8,8 @@ use super::blueprint::{Blueprint, Membrane, Quality, Side};
 use super::disc::{self, Harmonics, Orientation, Shape};
 use super::{bessel, cavity};
 
+/// Above any radial order that a shape has or a correction may name.
+const RADIAL_ORDERS: usize = bessel::TABLE_END;
 /// The most modes that one head has.
 pub const MAX_HEAD_MODES: usize = Quality::High.mode_budget();
 
@@ -198,10 +200,18 @@ pub struct Voicing<'a> {
     off_axis: f64,
     /// Of the last mode, whose partner is usually next.
     last: Option<Radial>,
+    /// Where each mode stands among the wide band's corrections, by its orders. Past the end if not.
+    corrected: [[u8; RADIAL_ORDERS]; bessel::TABLE_END],
 }
 
 impl<'a> Voicing<'a> {
-    pub fn new(drum: &'a Blueprint, head: &'a Membrane) -> Self {
+    pub fn new(drum: &'a Blueprint, side: Side) -> Self {
+        let head = side.head(drum);
+        let mut corrected = [[u8::MAX; RADIAL_ORDERS]; bessel::TABLE_END];
+        let wide = drum.wide_band().filter(|_| side == Side::Batter);
+        for (place, it) in (0..).zip(wide.iter().flat_map(|wide| &wide.mode_corrections)) {
+            corrected[it.azimuthal_order as usize][it.radial_order as usize - 1] = place;
+        }
         let axis_rad = head.tension_asymmetry.principal_axis_angle_rad;
         let offset_m = drum.pickup.radius01 * head.radius_m;
         Self {
@@ -212,6 +222,7 @@ impl<'a> Voicing<'a> {
             axis_angle: Harmonics::of(axis_rad),
             off_axis: offset_m / offset_m.hypot(drum.pickup.distance_m),
             last: None,
+            corrected,
         }
     }
 
@@ -309,17 +320,11 @@ pub fn muffle_per_second(drum: &Blueprint, frequency_hz: f64) -> f64 {
 
 impl Voicing<'_> {
     /// Applies the drum's additions to one of its modes.
-    pub fn amend(&self, mode: &mut Mode, side: Side) {
+    pub fn amend(&self, mode: &mut Mode) {
         if let Some(wide) = self.drum.wide_band() {
-            let orders = mode.shape.orders();
-            let mut corrections = wide
-                .mode_corrections
-                .iter()
-                .filter(|_| side == Side::Batter);
             let (mut level_db, mut decay_scale) = (0.0, 1.0);
-            if let Some(own) =
-                corrections.find(|it| [it.azimuthal_order, it.radial_order] == orders)
-            {
+            let place = self.corrected[mode.shape.azimuthal_order][mode.shape.radial_order - 1];
+            if let Some(own) = wide.mode_corrections.get(usize::from(place)) {
                 mode.angular_frequency *= own.frequency_ratio;
                 mode.mass_kg /= own.frequency_ratio * own.frequency_ratio;
                 (level_db, decay_scale) = (own.level_db, own.decay_scale);

@@ -38,7 +38,7 @@ impl Tables {
     pub(super) fn rebuild(&mut self, drum: &Blueprint) {
         for (bank, side) in self.heads.iter_mut().zip(Side::BOTH) {
             let head = side.head(drum);
-            let mut voicing = Voicing::new(drum, head);
+            let mut voicing = Voicing::new(drum, side);
             bank.clear();
             bank.extend(
                 modes::select(drum, head)
@@ -46,7 +46,7 @@ impl Tables {
                     .map(|&member| voicing.mode(member)),
             );
             if drum.additions.is_some() {
-                bank.iter_mut().for_each(|mode| voicing.amend(mode, side));
+                bank.iter_mut().for_each(|mode| voicing.amend(mode));
             }
         }
         self.air = cavity::modes(drum);

@@ -138,6 +138,25 @@ fn a_cross_stick_and_a_hit_on_the_head_are_both_heard_in_either_order() {
 }
 
 #[test]
+fn a_plain_hit_leaves_no_knock_for_the_next_rimshot() {
+    let drum = Document::default();
+    let [plain, on_rim] = [0.0, 0.5].map(|rim| knobs_of(&drum, &[("rim", rim)]));
+    let (head, rimshot) = (Hit::new(1.0, &plain), Hit::new(0.5, &on_rim));
+    let (player, hits) = (&mut player(&drum, 48_000.0), [(0, head), (9600, rimshot)]);
+    let [first, again] = [(); 2].map(|()| player.play_afresh(&hits, 12_000));
+    assert!(first == again);
+}
+
+#[test]
+fn a_ring_in_a_shell_that_changes_gets_no_louder() {
+    let [(_, conga), ..] = factory_drums();
+    let soft = knobs_of(&conga, &[("hard", 0.2)]);
+    let wide_and_shallow = knobs_of(&conga, &[("hard", 0.2), ("size", 0.68), ("depth", 0.066)]);
+    let hits = [Hit::new(0.2, &soft), Hit::new(0.02, &wide_and_shallow)];
+    assert!(added_db(&conga, &hits, 1563, 48_000.0) < 1.0);
+}
+
+#[test]
 fn a_ring_that_gives_way_leaves_no_step() {
     let drum = drum_with(&[("atk.l", 0.0), ("nlin", 0.0)]);
     let (values, player) = (knobs::imported(&drum), &mut player(&drum, 48_000.0));

@@ -55,6 +55,13 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// The squared amplitudes with which its modes are heard.
+    #[inline(always)]
+    fn power(&self, swing: Swing) -> Lanes {
+        let [step, position] = [swing.step * self.weight, swing.position * self.weight];
+        step * step + self.spring * position * position
+    }
+
     #[inline(always)]
     fn bend(&mut self, stiffening: f32) {
         let radians = self.radians * (self.give * stiffening + 1.0).sqrt();
@@ -257,6 +264,22 @@ impl Resonators {
         }
     }
 
+    /// The sum of the squared amplitudes with which it rings.
+    #[inline(always)]
+    pub fn ringing_power(&self) -> f32 {
+        let mut powers = [Lanes::ZERO; GROUP_ROWS];
+        for group in groups_in(self.state.live) {
+            let (rows, swings) = (&self.rows[group], &self.state.swings[group]);
+            for place in 0..GROUP_ROWS {
+                powers[place] = powers[place] + rows[place].power(swings[place]);
+            }
+        }
+        powers
+            .into_iter()
+            .fold(Lanes::ZERO, |sum, row| sum + row)
+            .sum()
+    }
+
     /// Stops the groups whose squared amplitudes add up to less than `floor`. Returns that sum
     /// over the whole bank.
     #[inline(always)]
@@ -270,8 +293,7 @@ impl Resonators {
                     position: swing.position.map(flush),
                     step: swing.step.map(flush),
                 };
-                let [step, position] = [swing.step * row.weight, swing.position * row.weight];
-                power = power + step * step + row.spring * position * position;
+                power = power + row.power(*swing);
             }
             self.state.live &= !(u32::from(power.sum() <= floor) << group);
             total += power.sum();

@@ -10,7 +10,7 @@ use super::bank::{AirBank, HeadBank};
 use super::coupler::Coupler;
 use super::layout::MAX_ROWS;
 use super::oscillator::Swing;
-use crate::parts::elementary::{TANH_TOP, tanh};
+use crate::parts::elementary::{TANH_TOP, tanh_of_positive};
 use crate::parts::lanes::{Lanes, swapped};
 use crate::physical::exact::MAX_SOLVES;
 use crate::physical::tension::Berger;
@@ -196,7 +196,7 @@ pub fn share_of_cap(strain: f32) -> f32 {
     if strain < NEGLIGIBLE {
         0.0
     } else {
-        tanh(strain)
+        tanh_of_positive(strain)
     }
 }
 

@@ -118,12 +118,11 @@ impl Overtones {
         }
     }
 
-    fn ringing_powers(&mut self) -> [f32; 4] {
+    fn ringing_powers(&self) -> [f32; 4] {
         dispatch!(self.level, _simd => {
             let mut powers = [0.0; 4];
-            for (power, bank) in powers.iter_mut().zip(&mut self.banks) {
-                // No group is below this floor, not even one that waits for its first force.
-                *power = bank.drop_quiet(f32::NEG_INFINITY);
+            for (power, bank) in powers.iter_mut().zip(&self.banks) {
+                *power = bank.ringing_power();
             }
             powers
         })
