@@ -5,6 +5,9 @@ use std::f32::consts::LN_2;
 /// Where [`tanh`] reaches 1.
 pub const TANH_TOP: f32 = 6.297;
 
+/// Far enough short of that for rounding never to carry it past 1.
+const TANH_INSIDE: f32 = 6.2;
+
 /// Too small to change a sum, and large enough that its own square is not denormal.
 const LEAST_SQUARE: f32 = 1e-12;
 
@@ -14,7 +17,7 @@ const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 /// Within 1e-5, and never beyond ±1: Lambert's continued fraction, cut after nine terms.
 #[inline(always)]
 pub fn tanh(x: f32) -> f32 {
-    let x = x.clamp(-TANH_TOP, TANH_TOP);
+    let x = x.clamp(-TANH_INSIDE, TANH_INSIDE);
     lambert(x, x * x + LEAST_SQUARE)
 }
 

@@ -15,7 +15,7 @@ pub const HIGHEST_CUTOFF: f64 = 0.45;
 /// The power of noise is summed at this many frequencies, which crowd around the first filter's
 /// own, and reach this far from it in natural logarithms of its bandwidth.
 const POWER_POINTS: u32 = 64;
-const POWER_REACH: f64 = 7.0;
+const POWER_REACH: f64 = 14.0;
 
 /// An analogue filter: (high·s² + band·s/Q + low) / (s² + s/Q + 1), with s = 1 at `hz`.
 #[derive(Clone, Copy, Debug)]
