@@ -196,10 +196,7 @@ fn previews(report: &Report, folder: &Path) {
                 .map_or(Role::Tune, |_| Role::Decay);
             bench.click(&format!("Pad {}", index + 1));
             let ns = least_ns_elsewhere(3, || {
-                bench.automate(Control::Pad {
-                    pad: index,
-                    role: role,
-                });
+                bench.automate(Control::Pad { pad: index, role });
                 bench.finish_preview();
             });
             Some((&pad.name, ns))

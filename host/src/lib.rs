@@ -3,6 +3,7 @@
 
 mod bundle;
 mod calls;
+mod ceiling;
 mod clap;
 mod event;
 mod player;
@@ -11,6 +12,7 @@ pub mod vst3;
 
 pub use bundle::{Parameter, Variant};
 pub use calls::Call;
+pub use ceiling::{WILDEST_PEAK, before_ceiling};
 pub use clack_host::prelude::ClapId as ParameterId;
 pub use clack_host::process::ProcessStatus;
 pub use clap::{Instance, Library, Page, Preset};

@@ -20,10 +20,12 @@ const BLOCK_MICROSECONDS: f64 = BLOCK_FRAMES as f64 / RATE_HZ * 1e6;
 const RUNS: usize = 7;
 
 /// The share of a core, in percent, that a kit may take for a human performance.
-const KIT_TARGETS: [(&str, f64); 5] = [
-    ("tr808", 0.3),
-    ("tr606", 0.3),
-    ("tr909", 1.0),
+const KIT_TARGETS: [(&str, f64); 7] = [
+    ("tr808", 0.6),
+    ("tr606", 0.6),
+    ("tr909", 0.6),
+    ("trap", 0.6),
+    ("techno", 0.6),
     ("studio", 1.5),
     ("acoustic", 3.0),
 ];

@@ -13,7 +13,7 @@ use super::stage::{Moment, STEP, Stage};
 use crate::kit::{DistortionType, PadKnob, Values};
 use crate::parts::elementary::{exp2, nearest, sine, tanh};
 use crate::parts::ramp::Ramp;
-use crate::parts::svf::Frame;
+use crate::parts::svf::{Frame, flush};
 
 /// Long enough to hold a cycle of a kick, and short enough to follow its decay.
 const ENERGY_SECONDS: f64 = 0.01;
@@ -21,6 +21,11 @@ const ENERGY_SECONDS: f64 = 0.01;
 /// The drive follows that energy this many times as fast again. Without that, sampling its ripple
 /// once a step would put sidebands on a high note.
 const SMOOTHING: f32 = 4.0;
+
+/// Those energies lag a fast decay, which would leave a rim shot 4 dB louder. So an output that has
+/// run this far ahead of its input is held back, by the cube of the excess. Both were found by trial
+/// on rim shots, kicks, snares and hats, which then stay within 1.5 dB.
+const MOST_LEAD: f32 = 1.27;
 
 /// The amplitude below which a sound cleans up as it falls.
 const CLEAN_LEVEL: f32 = 0.25;
@@ -105,8 +110,11 @@ impl Line {
 struct Memory {
     up: [Frame; UP.len() + 1],
     down: [Frame; DOWN.len() + 1],
-    /// The output's offset, the energies that go in and come out, and the first again, smoothed.
-    levels: [Frame; 4],
+    /// The output's offset; the energies that go in and come out; the first again, smoothed; and
+    /// the second again, once it has been levelled.
+    levels: [Frame; 5],
+    /// The input, delayed about as much as the two rate changes delay the output.
+    late: [Frame; 2],
     held: Frame,
     /// How far the next held sample is off, in held samples.
     hold_wait: f32,
@@ -160,7 +168,7 @@ impl Distortion {
         }
     }
 
-    /// Gives `bent` the energy of `clean`, and brings it back to the outer rate if it is at twice that.
+    /// Brings `bent` back to the outer rate if it is at twice that, and gives it the energy of `clean`.
     #[inline(always)]
     fn level<S: Simd>(&mut self, simd: S, clean: &[Frame], bent: &mut [Frame], is_doubled: bool) {
         let most_gain = if is_doubled {
@@ -174,27 +182,33 @@ impl Distortion {
         let smooth_rate = rate * SMOOTHING;
         let smooth_keep = splat(1.0) - smooth_rate;
         let least_share = splat(most_gain.powi(-2));
-        let [mut dc, mut went_in, mut came_out, mut smooth] = load(simd, &self.memory.levels);
+        let [mut dc, mut went_in, mut came_out, mut smooth, mut matched] =
+            load(simd, &self.memory.levels);
         let mut down = load(simd, &self.memory.down);
+        let mut late = load(simd, &self.memory.late);
         for (clean, frame) in clean.iter().zip(bent) {
-            let (clean, bent) = (
+            let (mut clean, mut bent) = (
                 f32x4::load_array(simd, *clean),
                 f32x4::load_array(simd, *frame),
             );
+            if is_doubled {
+                bent = merged(simd, all_pass(simd, &DOWN, &mut down, bent));
+                (clean, late) = (late[0], [late[1], clean]);
+            }
             dc = dc.mul_add(dc_keep, bent * dc_rate);
             let bent = bent - dc;
             went_in = went_in.mul_add(keep, clean * clean * rate);
             came_out = came_out.mul_add(keep, bent * bent * rate);
             smooth = smooth.mul_add(smooth_keep, went_in * smooth_rate);
             let floor = went_in.mul_add(least_share, splat(f32::MIN_POSITIVE));
-            let mut levelled = bent * (went_in / came_out.max(floor)).sqrt();
-            if is_doubled {
-                levelled = merged(simd, all_pass(simd, &DOWN, &mut down, levelled));
-            }
-            *frame = levelled.to_array();
+            let lift = went_in / came_out.max(floor);
+            matched = matched.mul_add(keep, bent * bent * rate * lift);
+            let allowed = went_in * splat(MOST_LEAD);
+            let held = allowed / matched.max(allowed + splat(f32::MIN_POSITIVE));
+            *frame = (bent * held * (lift * held).sqrt()).to_array();
         }
-        self.memory.levels = store([dc, went_in, came_out, smooth]);
-        self.memory.down = store(down);
+        self.memory.levels = store([dc, went_in, came_out, smooth, matched]);
+        (self.memory.down, self.memory.late) = (store(down), store(late));
     }
 }
 
@@ -235,6 +249,10 @@ impl Stage for Distortion {
             self.forget();
         }
         let Some(kind) = self.kind else { return };
+        let Memory {
+            up, down, levels, ..
+        } = &mut self.memory;
+        [&mut up[..], down, levels].into_iter().for_each(flush);
         let fade = (STEP as f64 / (FADE_SECONDS * moment.rate_hz)) as f32;
         let fade = if self.kind == self.wanted {
             fade
@@ -261,19 +279,17 @@ impl Stage for Distortion {
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, frames: &mut [Frame], offset: usize) {
         let Some(kind) = self.kind else { return };
-        let [mut clean, mut bent] = [[Frame::default(); STEP]; 2];
-        let (clean, bent) = (&mut clean[..frames.len()], &mut bent[..frames.len()]);
+        let bent = &mut [Frame::default(); STEP][..frames.len()];
         let is_doubled = !matches!(kind, DistortionType::Bits | DistortionType::Rate);
         if is_doubled {
             let mut up = load(simd, &self.memory.up);
-            for (clean, frame) in clean.iter_mut().zip(&*frames) {
-                *clean = all_pass(simd, &UP, &mut up, f32x4::load_array(simd, *frame)).to_array();
+            for (doubled, frame) in bent.iter_mut().zip(&*frames) {
+                *doubled = all_pass(simd, &UP, &mut up, f32x4::load_array(simd, *frame)).to_array();
             }
             self.memory.up = store(up);
         } else {
-            clean.copy_from_slice(frames);
+            bent.copy_from_slice(frames);
         }
-        bent.copy_from_slice(clean);
         let lean = tanh(WARM_BIAS);
         match kind {
             // This is tanh(x + bias) less its offset, over its slope at zero.
@@ -303,9 +319,9 @@ impl Stage for Distortion {
             DistortionType::Rate => self.hold(bent),
         }
         if is_doubled {
-            self.level(simd, clean, bent, true);
+            self.level(simd, frames, bent, true);
         } else {
-            self.level(simd, clean, bent, false);
+            self.level(simd, frames, bent, false);
         }
         if self.wet.from == 1.0 && self.wet.to == 1.0 {
             return frames.copy_from_slice(bent);

@@ -5,7 +5,8 @@ use crate::parts::level::peak;
 /// The amplitude, −0.5 dBFS, up to which the ceiling changes nothing.
 pub const CEILING_KNEE: f32 = 0.944_061;
 
-/// Bends whatever is above the knee towards full scale, and returns the peak before that.
+/// Bends whatever is above the knee towards full scale, and returns the peak before that: an
+/// infinite one if any sample is not a number.
 pub fn limit(samples: &mut [f32]) -> f32 {
     const HEADROOM: f32 = 1.0 - CEILING_KNEE;
     let peak = peak(samples);
@@ -24,5 +25,5 @@ pub fn limit(samples: &mut [f32]) -> f32 {
             *sample = (CEILING_KNEE + HEADROOM * excess / (1.0 + excess)).copysign(*sample);
         }
     }
-    peak
+    peak.min(f32::INFINITY)
 }

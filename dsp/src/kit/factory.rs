@@ -18,7 +18,8 @@ macro_rules! kits {
 
 /// Every factory kit. The first is the default.
 pub const KITS: &[FactoryKit] = kits![
-    "studio", "acoustic", "jazz", "deadbeat", "tr808", "tr909", "tr606", "skins", "808-bass"
+    "studio", "acoustic", "jazz", "deadbeat", "tr808", "tr909", "tr606", "trap", "techno", "skins",
+    "808-bass"
 ];
 
 /// The drum documents, by the names that the browser shows.

@@ -20,7 +20,7 @@ pub struct Stutter {
 }
 
 impl Stutter {
-    /// `count` is a whole number.
+    /// A fraction in `count` is a last burst at that share of the level.
     pub fn new(level: f64, count: f64, spacing_seconds: f64, rate_hz: f64) -> Self {
         Self {
             clock: Clock::new(rate_hz),
@@ -32,7 +32,7 @@ impl Stutter {
 
     /// No later gain is above this.
     pub fn level(&self) -> f32 {
-        self.level * f32::from(self.clock.seconds() < self.count * self.spacing_seconds)
+        self.level * f32::from(self.clock.seconds() < self.count.ceil() * self.spacing_seconds)
     }
 
     #[inline(always)]
@@ -45,8 +45,9 @@ impl Stutter {
         let shape = bursts.map(
             #[inline(always)]
             |bursts| {
-                let age = bursts - nearest(bursts - 0.5);
-                smooth_step(age * opening) * exp2(-FALL_OCTAVES * age) * f32::from(bursts < count)
+                let earlier = nearest(bursts - 0.5);
+                let (age, share) = (bursts - earlier, (count - earlier).clamp(0.0, 1.0));
+                smooth_step(age * opening) * exp2(-FALL_OCTAVES * age) * share
             },
         );
         shape * self.level

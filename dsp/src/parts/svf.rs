@@ -12,6 +12,14 @@ use super::filter::{HIGHEST_CUTOFF, Section};
 /// Left, right, and the same again: one sample that fills the smallest vector.
 pub type Frame = [f32; 4];
 
+/// Zeroes what is far below hearing, before it or its square can turn denormal.
+#[inline(always)]
+pub fn flush(frames: &mut [Frame]) {
+    for value in frames.as_flattened_mut() {
+        *value = if value.abs() < 1e-14 { 0.0 } else { *value };
+    }
+}
+
 /// Three weights that move the states, then the output's weights of the input and of each state.
 type Coefficients = [f32; 6];
 
@@ -33,6 +41,7 @@ impl Svf {
 
     /// Sets off in a straight line, and arrives after `samples`. It must then be held or sent on.
     pub fn sweep_to(&mut self, section: Section, rate_hz: f64, samples: usize) {
+        flush(&mut self.states);
         self.target = coefficients(section, rate_hz);
         let share = (samples as f32).recip();
         self.step = std::array::from_fn(|at| (self.target[at] - self.now[at]) * share);
@@ -40,6 +49,7 @@ impl Svf {
 
     /// Stays where it was heading.
     pub fn hold(&mut self) {
+        flush(&mut self.states);
         (self.now, self.step) = (self.target, Coefficients::default());
     }
 
@@ -69,9 +79,10 @@ impl Svf {
         let zero = f32x4::splat(simd, 0.0);
         let (mut states, mut now, mut steps) = ([[zero; 2]; N], [[zero; 6]; N], [[zero; 6]; N]);
         for (index, filter) in filters.iter().enumerate() {
-            for at in 0..2 {
-                states[index][at] = f32x4::load_array(simd, filter.states[at]);
-            }
+            states[index] = [
+                f32x4::load_array(simd, filter.states[0]),
+                f32x4::load_array(simd, filter.states[1]),
+            ];
             for at in 0..6 {
                 now[index][at] = f32x4::splat(simd, filter.now[at]);
                 steps[index][at] = f32x4::splat(simd, filter.step[at]);
@@ -93,8 +104,8 @@ impl Svf {
         }
         for (index, filter) in filters.iter_mut().enumerate() {
             filter.states = [states[index][0].to_array(), states[index][1].to_array()];
-            for at in 0..6 {
-                filter.now[at] = now[index][at][0];
+            for (kept, vector) in filter.now.iter_mut().zip(now[index]) {
+                *kept = vector[0];
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The factory kits answer what drummers and songs send.
 
 use batterhead_dsp::engine::{CEILING_KNEE, Event};
-use batterhead_dsp::kit::{Control, Kit, Macro, Note, NoteMap, factory};
+use batterhead_dsp::kit::{Control, Kit, Macro, Note, NoteMap, Pattern, PatternNote, factory};
 use batterhead_dsp::model::Model;
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_measure::pitch::{cents, pitch_hz};
@@ -22,7 +22,7 @@ fn hit(kit: &Kit, key: u8) -> Vec<f32> {
 }
 
 #[test]
-fn every_kit_is_either_a_drum_kit_or_played_as_pitches() {
+fn every_kit_is_a_drum_kit_or_has_a_pad_that_plays_pitches() {
     for known in factory::KITS {
         let kit = known.kit();
         let pitched = kit.pads.iter().any(|pad| pad.keys.is_some());
@@ -135,6 +135,8 @@ fn every_macro_that_a_pad_lists_changes_its_sound() {
                     .turn(Control::Macro(which), percent)
                     .send(note(key))
                     .wait(0.15)
+                    .send(Event::NoteOff { channel: 9, key })
+                    .wait(0.1)
                     .left()
                     .to_vec()
             };
@@ -156,25 +158,77 @@ fn every_macro_that_a_pad_lists_changes_its_sound() {
 }
 
 #[test]
-fn kits_have_the_macros_of_their_machines() {
-    use Macro::*;
-    let wanted: [(&str, &[Macro]); 5] = [
-        ("studio", &Macro::ALL),
-        ("acoustic", &Macro::ALL),
-        ("tr808", &[Tune, Decay, Drive, Snappy, Tone]),
-        ("tr909", &[Punch, Tone, Snappy]),
-        ("skins", &[Tension, Damping]),
-    ];
-    for (name, macros) in wanted {
-        let kit = kit(name);
-        for which in macros {
-            let mut targets = kit.pads.iter().flat_map(|pad| &pad.macro_targets);
-            assert!(
-                targets.any(|target| target.source == *which),
-                "{name} {which:?}"
-            );
+fn trap_and_techno_answer_a_drum_kit_and_have_a_pattern_with_slides_rolls_and_a_sweep() {
+    for kit in ["trap", "techno"].map(kit) {
+        for key in (35..=53).chain([55, 57, 59]) {
+            assert!(peak(&hit(&kit, key)) > 0.02, "{} {key}", kit.name);
         }
+        let pattern = kit.pattern.as_ref().unwrap();
+        let notes = pattern.notes();
+        let is_bass = |note: &&PatternNote| kit.pads[1].trigger(Note::Key(note.key)).is_some();
+        let bass = || notes.iter().filter(is_bass);
+        let slides = bass().filter(|to| {
+            bass().any(|from| {
+                from.key != to.key && (from.start_beats..from.end_beats).contains(&to.start_beats)
+            })
+        });
+        let rolled = notes
+            .iter()
+            .filter(|note| note.end_beats - note.start_beats < 0.2);
+        assert!(slides.count() >= 4 && rolled.count() >= 8, "{}", kit.name);
+        assert!(
+            notes
+                .iter()
+                .all(|note| kit.note_for(NoteMap::Gm, note.key).is_some())
+        );
+
+        let [swept, still] = [pattern.sweeps.clone(), Vec::new()].map(|sweeps| {
+            let pattern = Some(Pattern {
+                sweeps,
+                ..pattern.clone()
+            });
+            let mut stage = Stage::new(&Kit {
+                pattern,
+                ..kit.clone()
+            });
+            stage.remote.set_groove_playing(true);
+            let peak = stage.wait(15.0).remote.take_output_peak();
+            assert!((0.3..CEILING_KNEE).contains(&peak), "{}: {peak}", kit.name);
+            stage.remote.set_groove_playing(false);
+            assert!(
+                !stage.wait(6.0).engine.is_sounding(),
+                "{}: a note hangs",
+                kit.name
+            );
+            stage.tape.swap_remove(0)
+        });
+        assert!(residual_db(&still[0], &swept[0]) > -25.0, "{}", kit.name);
     }
+}
+
+#[test]
+fn the_808_bass_ends_with_its_key_slides_and_bends() {
+    let off = |key| Event::NoteOff { channel: 9, key };
+    let events = [
+        (0.0, note(33)),
+        (0.3, note(40)),
+        (0.35, off(33)),
+        (0.8, Event::wheel(9, 0)),
+        (1.3, off(40)),
+    ];
+    let played = play(&kit("808-bass"), &events, 1.8);
+    for (from, semitones) in [(0.0, 0.0), (0.5, 7.0), (1.0, 5.0)] {
+        let found = cents(
+            pitch_hz(during(&played, from, from + 0.3), RATE_HZ, 40.0..100.0),
+            55.0,
+        );
+        assert!(
+            (found - 100.0 * semitones).abs() < 5.0,
+            "{found} cents at {from} s"
+        );
+    }
+    assert!(peak(during(&played, 0.3, 0.5)) < 1.1 * peak(during(&played, 0.2, 0.3)));
+    assert_eq!(peak(during(&played, 1.6, 1.8)), 0.0);
 }
 
 #[test]

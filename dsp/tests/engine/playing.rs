@@ -1,7 +1,7 @@
 //! What a drummer's notes and controllers do.
 
 use batterhead_dsp::engine::{Event, Settings};
-use batterhead_dsp::kit::{Articulation, Control, Kit, Macro, Note, NoteMap, factory};
+use batterhead_dsp::kit::{Articulation, Control, Kit, KitKnob, Macro, Note, NoteMap, factory};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::physical::Document;
 use batterhead_measure::level::{peak, residual_db, rms_db};
@@ -185,6 +185,37 @@ fn of_two_hats_on_one_sample_the_open_one_plays_alone() {
             play(&busy_kit(), &keys.map(|key| (0.0, note(key))), 0.6) == hit(&busy_kit(), 46),
             "{keys:?}"
         );
+    }
+}
+
+#[test]
+fn two_hits_at_any_gap_peak_at_most_7_db_above_the_louder_on_every_factory_pad() {
+    for known in factory::KITS {
+        let mut kit = known.kit();
+        kit.knobs = Default::default();
+        kit.knobs[KitKnob::Master] = -24.0;
+        for pad in kit.pads.iter().filter(|pad| pad.sound.is_some()) {
+            let (key, mut stage) = (pad.own_trigger().note.general_midi_key(), Stage::new(&kit));
+            let mut peak_of = |hits: &[(usize, u8)]| {
+                stage.send(Event::Reset).tape = vec![Default::default()];
+                for &(gap, velocity) in hits {
+                    stage.render(gap).send(Event::note(9, key, velocity));
+                }
+                stage.wait(0.04).remote.take_output_peak()
+            };
+            for (first, second) in [(127, 127), (30, 110), (110, 30)] {
+                let louder = peak_of(&[(0, first)]).max(peak_of(&[(0, second)]));
+                for gap in [1, 24, 77, 144, 300] {
+                    let over_db = 20.0 * (peak_of(&[(0, first), (gap, second)]) / louder).log10();
+                    assert!(
+                        over_db < 7.0,
+                        "{} {}, {first} then {second} after {gap}: {over_db} dB",
+                        kit.name,
+                        pad.name
+                    );
+                }
+            }
+        }
     }
 }
 

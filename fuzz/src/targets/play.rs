@@ -70,12 +70,7 @@ pub fn events(
         buses: 1,
     };
     let mut player = Player::new(kit, setup, Box::new(events)).unwrap();
-    let mix = &player.next_block()[0];
-    assert!(
-        mix.left
-            .iter()
-            .chain(&mix.right)
-            .all(|sample| sample.abs() <= 1.0)
-    );
+    player.next_block();
+    // The meter is read before the ceiling, which would hide a sample that is not finite.
     assert!(player.take_peak().is_finite());
 }

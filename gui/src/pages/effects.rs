@@ -56,10 +56,13 @@ fn show_knobs(ui: &mut Ui, rect: Rect, title: &str, knobs: &[KitKnob], session: 
 
 fn show_reduction(ui: &Ui, mut rect: Rect, reduction_db: f32) {
     heading(ui, rect.cut_left(84.0, GAP), "Reduction", DIM);
-    let reading = format!("{reduction_db:.1} dB");
+    let reading = match reduction_db {
+        ..0.05 => "No reduction".to_owned(),
+        _ => format!("{reduction_db:.1} dB less"),
+    };
     label(
         ui,
-        rect.cut_right(64.0, GAP),
+        rect.cut_right(96.0, GAP),
         Align::Max,
         &reading,
         theme::bold(13.0),

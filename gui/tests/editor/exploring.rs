@@ -25,7 +25,7 @@ fn every_kind_of_edit_is_one_step_back_and_one_step_forward() {
         |rig| rig.choose("Expert", "Add a decay fix"),
         |rig| rig.choose("Model", "tom909"),
         |rig| rig.choose("Mixer", "Pad 1 Mute"),
-        |rig| rig.choose("Notes", "Roland"),
+        |rig| rig.choose("Notes", "MIDI volume and pan"),
         |rig| rig.click("Next kit"),
     ];
     let mut rig = Rig::at(TOM, "Sound");

@@ -135,12 +135,12 @@ fn knobs_follow_automation_and_give_way_to_a_host_that_overrules_them() {
     let (mut rig, tune) = (Rig::new(), control(KICK, Role::Tune));
     rig.host.parameters().positions[tune.index()] = 0.25;
     rig.frames(1);
-    assert_eq!(rig.shown("Pad 1 Tune"), "0.250");
+    assert_eq!(rig.shown("Pad 1 Tune"), "45.00 Hz F#1-47");
     rig.host_is_running = false;
     rig.drag("Pad 1 Tune", vec2(0.0, -44.0));
-    assert_eq!(rig.shown("Pad 1 Tune"), "0.450");
+    assert_eq!(rig.shown("Pad 1 Tune"), "57.00 Hz A#1-38");
     rig.wait(2.0);
-    assert_eq!(rig.shown("Pad 1 Tune"), "0.250");
+    assert_eq!(rig.shown("Pad 1 Tune"), "45.00 Hz F#1-47");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The whole editor, driven as a user drives it, over a host that is only a list of positions.
 
+mod channel;
 mod drops;
 mod drum;
 mod exploring;

@@ -3,7 +3,7 @@
 use batterhead_dsp::kit::{Control, Macro, PadKnob};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
-use batterhead_host::{Action, Event};
+use batterhead_host::{Action, Event, WILDEST_PEAK, before_ceiling};
 use batterhead_measure::cases::seeded;
 use batterhead_measure::level::{peak, residual_db};
 use batterhead_measure::time::largest_step;
@@ -141,12 +141,12 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn any_parameter_values_give_sound_within_full_scale(moves in vec(any_value(), Control::COUNT)) {
+    fn any_parameter_values_give_bounded_sound(moves in vec(any_value(), Control::COUNT)) {
         for (name, mut plugin) in drum_kits() {
             let set = |(parameter, &value): (batterhead_host::Parameter, _)| Action::Set { parameter: parameter.id, value }.at(0);
             let mut events = Vec::from_iter(plugin.parameters().into_iter().zip(&moves).map(set));
             events.extend((35..60).map(|key| Action::note(key, 127).at(usize::from(key))));
-            prop_assert!(peak(&sound(&mut plugin, &events, 0.25)) <= 1.0, "{name}");
+            prop_assert!(before_ceiling(peak(&sound(&mut plugin, &events, 0.25))) < WILDEST_PEAK, "{name}");
             prop_assert!(values(&mut plugin).iter().all(|value| (0.0..=1.0).contains(value)));
         }
     }

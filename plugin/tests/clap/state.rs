@@ -50,7 +50,7 @@ fn the_first_releases_state_loads() {
     let instrument = instrument_in(&plugin.save().unwrap());
     assert_eq!(
         instrument["settings"],
-        json!({ "map": "roland", "channel": 9, "pedalClosed": 100 })
+        json!({ "map": "roland", "channel": 9, "pedalClosed": 100, "mixControllers": "ignore" })
     );
     assert_eq!(instrument["kit"]["name"], "Saved \"Kit\" ñ");
     for key in [KICK, SNARE, CLOSED_HAT, HIGH_TOM] {
@@ -210,7 +210,7 @@ fn a_damaged_or_newer_state_keeps_the_current_kit() {
         State(json!({ "params": good.0["params"], "fields": {} })).to_clap(),
         with_instrument(good.clone(), text.chars().take(text.len() / 2).collect()).to_clap(),
         with_instrument(good.clone(), "[".repeat(100_000)).to_clap(),
-        changed("/version", 2.into()),
+        changed("/version", 3.into()),
         changed("/kit/version", 1000.into()),
         changed("/kit/pads/0/model", "theremin".into()),
         changed("/kit/pads/0/level", 1e30.into()),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::factory;
-use batterhead_host::{Action, Parameter, State};
+use batterhead_host::{Action, Parameter, State, WILDEST_PEAK, before_ceiling};
 use batterhead_measure::level::peak;
 use fastrand::Rng;
 
@@ -15,7 +15,7 @@ pub const RATE_HZ: f64 = 48_000.0;
 pub const MOST_BLOCK_FRAMES: usize = 512;
 
 /// With blocks of 256 frames on average, this makes about 90 notes a second, and moves each
-/// parameter about twice a second.
+/// parameter about once a second.
 const EVENTS_PER_BLOCK: usize = 6;
 
 /// Between loads. Audio runs far faster than real time here, so each kit plays for a second or so.
@@ -79,9 +79,11 @@ fn perform(player: &mut Player, parameters: &[Parameter], seconds: f64) {
             let frames = random.usize(1..=MOST_BLOCK_FRAMES).min(frames_left);
             let event = |index| {
                 let action = match random.u8(..24) {
-                    0 | 1 => Action::note(random.u8(22..78), random.u8(1..=127)),
+                    0 | 1 => Action::note(random.u8(22..97), random.u8(1..=127)),
                     2 => Action::controller([4, 16, 17, 18][random.usize(..4)], random.u8(..=127)),
                     3 if random.u8(..8) == 0 => Action::Midi([0xA9, random.u8(35..60), 127]),
+                    4 | 5 => Action::Midi([0x89, random.u8(22..97), 0]),
+                    6 => Action::Midi([0xE9, 0, random.u8(..=127)]),
                     _ => {
                         moves += 1;
                         Action::Set {
@@ -107,7 +109,10 @@ fn perform(player: &mut Player, parameters: &[Parameter], seconds: f64) {
                 .flatten()
                 .map(|channel| peak(&channel[..frames]));
             let loudest = peaks.max_by(f32::total_cmp).unwrap();
-            assert!(loudest <= 1.0, "a sample is {loudest}");
+            assert!(
+                before_ceiling(loudest) < WILDEST_PEAK,
+                "a sample is {loudest}"
+            );
             sounding_blocks += usize::from(loudest > 0.0);
             blocks += 1;
             frames_left -= frames;

@@ -39,12 +39,12 @@ impl Hiss {
         };
         let (side, mid) = (FRAC_PI_4 * panel.width).sin_cos();
         let is_stereo = side > 0.0 && gain > 0.0;
-        let bursts = (panel.bursts_seconds / panel.spacing_seconds).round();
+        let bursts = panel.bursts_seconds / panel.spacing_seconds;
         Self {
             mid: noise(stroke.seed, mid),
             side: is_stereo.then(|| (noise(scramble(stroke.seed), side), Chunk::SILENCE)),
             bursts: Stutter::new(1.0, bursts, panel.spacing_seconds, stroke.rate_hz),
-            tail: envelope.after(bursts * panel.spacing_seconds, stroke.rate_hz),
+            tail: envelope.after(panel.bursts_seconds, stroke.rate_hz),
             gain,
         }
     }
