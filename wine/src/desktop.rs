@@ -4,6 +4,7 @@ use std::{mem, ptr};
 
 use anyhow::{Result, ensure};
 use windows_sys::Win32::Foundation::{HWND, RECT};
+use windows_sys::Win32::Graphics::Gdi::{GetDC, GetPixel, InvalidateRect, ReleaseDC};
 use windows_sys::Win32::UI::HiDpi::{
     DPI_AWARENESS_CONTEXT_SYSTEM_AWARE, GetDpiForWindow, SetProcessDpiAwarenessContext,
 };
@@ -52,6 +53,30 @@ impl Desktop {
         let mut inside = RECT::default();
         let found = unsafe { GetClientRect(GetWindow(self.window, GW_CHILD), &mut inside) } != 0;
         found.then_some([inside.right as u32, inside.bottom as u32])
+    }
+
+    /// Makes the editor's window one of the desktop's own, in the same place. Under Xvfb, Wine 8
+    /// shows nothing that any program draws with OpenGL in a child window.
+    pub fn lift_editor(&self) {
+        unsafe {
+            let editor = GetWindow(self.window, GW_CHILD);
+            SetParent(editor, ptr::null_mut());
+            SetWindowLongW(editor, GWL_STYLE, (WS_POPUP | WS_VISIBLE) as i32);
+            let changes = SWP_SHOWWINDOW | SWP_FRAMECHANGED | SWP_NOSIZE;
+            SetWindowPos(editor, HWND_TOP, 0, 0, 0, 0, changes);
+            InvalidateRect(editor, ptr::null(), 0);
+        }
+    }
+
+    /// The red, green and blue that the screen shows at a pixel.
+    pub fn colour_at(&self, [x, y]: [i32; 2]) -> [u8; 3] {
+        let [red, green, blue, _] = unsafe {
+            let screen = GetDC(ptr::null_mut());
+            let colour = GetPixel(screen, x, y);
+            ReleaseDC(ptr::null_mut(), screen);
+            colour.to_le_bytes()
+        };
+        [red, green, blue]
     }
 
     /// Handles the waiting messages, up to one frame's. Returns whether a window was painted.

@@ -15,8 +15,12 @@ const DPI: u32 = 144;
 /// In points.
 const EDITOR_WIDTH: u32 = 1200;
 const TUNE_VALUE: [u32; 2] = [161, 688];
+/// The bottom edge of the Master card, which is the last thing in the window.
+const LAST_CARD: [u32; 2] = [1170, 708];
 const SIZE_MENU: [u32; 2] = [311, 26];
 const FIRST_SIZE: [u32; 2] = [311, 64];
+
+const CARD_COLOUR: [u8; 3] = [26, 28, 33];
 
 /// In pixels: 80 %, which leaves 216 of the 1080 for the bars.
 const FIRST_OPENING: [u32; 2] = [1440, 864];
@@ -76,6 +80,12 @@ pub fn check(plugin: Box<dyn Plugin>) -> Result<()> {
     seat.expect_size([1080, 648])?;
     println!("  it followed the host's frame and its own menu, and reopened at that size");
 
+    let corner = seat.pixel_of(LAST_CARD)?;
+    seat.desktop.lift_editor();
+    seat.settle()?;
+    let colour = seat.desktop.colour_at(corner);
+    ensure!(colour == CARD_COLOUR, "the far corner shows {colour:?}");
+    println!("  it drew as far as its last card");
     seat.plugin.close_editor();
     Ok(())
 }
@@ -102,9 +112,13 @@ impl Seat {
         Ok(())
     }
 
-    fn click(&mut self, place: [u32; 2]) -> Result<()> {
+    fn pixel_of(&self, place: [u32; 2]) -> Result<[i32; 2]> {
         let [width, _] = self.desktop.editor_size().context("there is no window")?;
-        (self.desktop).point_at(place.map(|points| (points * width / EDITOR_WIDTH) as i32));
+        Ok(place.map(|points| (points * width / EDITOR_WIDTH) as i32))
+    }
+
+    fn click(&mut self, place: [u32; 2]) -> Result<()> {
+        self.desktop.point_at(self.pixel_of(place)?);
         self.desktop.mouse(MOUSEEVENTF_LEFTDOWN);
         self.desktop.mouse(MOUSEEVENTF_LEFTUP);
         self.settle()
