@@ -1,5 +1,5 @@
 use batterhead_dsp::bare;
-use batterhead_dsp::kit::Source;
+use batterhead_dsp::kit::{Heard, Source};
 use batterhead_dsp::knob::Role;
 use batterhead_dsp::physical::document::ContactModel;
 use batterhead_dsp::physical::{Document, TimedHit};
@@ -7,6 +7,16 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use egui::vec2;
 
 use crate::rig::{KICK, MESH, RATE_HZ, Rig, TOM, assert_near, control, kit};
+
+/// The strongest low partial of a soft hit, once its first 50 ms of bending are over.
+fn measured_hz(heard: &Heard) -> f64 {
+    let hit = TimedHit {
+        sample: 0,
+        velocity: 0.05,
+    };
+    let played = bare::play(heard, RATE_HZ, &[hit], Some(12_000)).unwrap();
+    pitch_hz(&played.left[2400..], RATE_HZ, 30.0..180.0)
+}
 
 fn base(rig: &Rig) -> Document {
     match rig.sound(TOM).source {
@@ -97,17 +107,7 @@ fn tune_to_note_brings_the_sound_and_the_readout_to_that_note() {
         rig.finish_work();
         assert!(rig.says(&format!("{hz:.1} Hz")) && rig.says(note), "{note}");
         let heard = rig.heard().heard_pad(pad).unwrap();
-        let hit = TimedHit {
-            sample: 0,
-            velocity: 0.3,
-        };
-        let played = bare::play(&heard, RATE_HZ, &[hit], None).unwrap().left;
-        let settled = &played[played.len() / 10..];
-        assert_near(
-            cents(pitch_hz(settled, RATE_HZ, 0.7 * hz..1.3 * hz), hz),
-            0.0,
-            15.0,
-        );
+        assert_near(cents(measured_hz(&heard), hz), 0.0, 15.0);
     }
 }
 
