@@ -45,7 +45,7 @@ pub fn check(windows: &Path, linux: &Path, target: &Path) -> Result<()> {
     let folders = Format::ALL.map(|format| wine.folder.path().join(format.extension()));
     for (format, folder) in Format::ALL.into_iter().zip(&folders) {
         fs::create_dir(folder)?;
-        let mut play = wine.command(&host);
+        let mut play = wine.command(&host)?;
         play.args(["play", format.extension()]);
         tools::run(
             play.arg(drive(&format.bundle_in(windows)))
@@ -56,7 +56,7 @@ pub fn check(windows: &Path, linux: &Path, target: &Path) -> Result<()> {
         let expected = song::render(linux, None, kit.name)?;
         // A name with a space and letters beyond any one code page.
         let file = wine.folder.path().join(format!("{} ö 鼓.wav", kit.name));
-        let mut render = wine.command(bundle::command_line_in(windows, System::Windows));
+        let mut render = wine.command(bundle::command_line_in(windows, System::Windows))?;
         render.args(["render", "--kit", kit.name, "-o"]);
         tools::run_quietly(render.arg(drive(&file)))?;
         print!("{}:", kit.name);
@@ -120,7 +120,8 @@ impl Wine {
         let wine = Self {
             folder: tempfile::tempdir()?,
         };
-        let mut scale = wine.command("reg");
+        fs::create_dir(wine.prefix())?;
+        let mut scale = wine.command("reg")?;
         scale.args(["add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels"]);
         tools::run_quietly(scale.args(["/t", "REG_DWORD", "/d", DPI, "/f"]))?;
 
@@ -148,10 +149,12 @@ impl Wine {
             .env_remove("DISPLAY")
     }
 
-    fn command(&self, program: impl AsRef<OsStr>) -> Command {
+    fn command(&self, program: impl AsRef<OsStr>) -> Result<Command> {
+        // The server ends with its last program, and turns away one that starts meanwhile.
+        self.stop()?;
         let mut command = Command::new("wine");
         self.enter(&mut command).arg(program);
-        command
+        Ok(command)
     }
 
     /// Waits until all of its programs have ended.
