@@ -7,15 +7,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use batterhead_dsp::kit::factory;
+use batterhead_dsp::engine::{Settings, TAIL_SECONDS};
+use batterhead_dsp::kit::{Kit, factory};
+use batterhead_host::{Library, State, Variant, score};
 use batterhead_measure::level::residual_db;
+use batterhead_offline::song::Song;
 use tempfile::TempDir;
 
 use crate::bundle::{self, Format, WINE_HOST};
 use crate::dist::{WINDOWS_COMPILER, WINDOWS_NEEDS};
 use crate::needs::{self, Need};
+use crate::sound::{self, BLOCK_FRAMES, RATE_HZ};
 use crate::system::System;
-use crate::{song, sound, tools};
+use crate::{song, tools};
 
 /// The two systems' mathematics libraries round the last bits of a sine differently.
 const MOST_RESIDUAL_DB: f64 = -100.0;
@@ -52,6 +56,7 @@ pub fn check(windows: &Path, linux: &Path, target: &Path) -> Result<()> {
                 .arg(drive(folder)),
         )?;
     }
+    let linux_clap = Library::load(&Format::Clap.bundle_in(linux))?;
     for kit in factory::KITS {
         let expected = song::render(linux, None, kit.name)?;
         // A name with a space and letters beyond any one code page.
@@ -62,6 +67,7 @@ pub fn check(windows: &Path, linux: &Path, target: &Path) -> Result<()> {
         print!("{}:", kit.name);
         let rendered = sound::read(&file)?;
         compare("command line", &expected, &rendered)?;
+        let expected = play_pattern(&linux_clap, &kit.kit())?;
         for (format, folder) in Format::ALL.into_iter().zip(&folders) {
             let played = bare_samples(&folder.join(kit.name))?;
             compare(format.extension(), &expected, &played)?;
@@ -82,6 +88,17 @@ pub fn check(windows: &Path, linux: &Path, target: &Path) -> Result<()> {
     Ok(())
 }
 
+/// As the Windows host plays it: without the pattern's knob sweeps, which MIDI cannot carry.
+fn play_pattern(clap: &Library, kit: &Kit) -> Result<Vec<f32>> {
+    let notes = score(&Song::pattern_of(kit), RATE_HZ);
+    let frames = notes.last().map_or(0, |last| last.frame) + (TAIL_SECONDS * RATE_HZ) as usize;
+    let mut plugin = clap.instantiate(Variant::Stereo)?;
+    plugin.load(&State::new(kit, Settings::default())?)?;
+    Ok(sound::interleave(
+        &plugin.bounce(RATE_HZ, BLOCK_FRAMES, &notes, frames)?[0],
+    ))
+}
+
 /// The shorter sound counts as silence from its end on.
 fn compare(what: &str, expected: &[f32], heard: &[f32]) -> Result<()> {
     let length = expected.len().max(heard.len());
@@ -94,7 +111,7 @@ fn compare(what: &str, expected: &[f32], heard: &[f32]) -> Result<()> {
     print!(" {what} {residual:.0} dB");
     ensure!(
         residual <= MOST_RESIDUAL_DB,
-        "{what} on Windows is {residual:.1} dB from the command line on Linux"
+        "{what} on Windows is {residual:.1} dB from Linux"
     );
     Ok(())
 }
