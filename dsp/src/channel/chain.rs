@@ -46,6 +46,7 @@ impl Chain {
             simd,
             moment: Moment {
                 rate_hz,
+                sample_seconds: rate_hz.recip() as f32,
                 age: 0,
                 velocity: 0.0,
                 began_at_rest: true,

@@ -1,6 +1,6 @@
 //! What a pad's sound passes through after its voices: filter, distortion, EQ and shaper.
 //!
-//! The knobs glide, and coefficients are worked out once a step of 32 samples. Steps are counted
+//! The knobs glide, and coefficients are worked out once a step of 64 samples. Steps are counted
 //! from the pad's last hit, so that equal hits sound alike wherever they fall. A stage that would
 //! change nothing is not run.
 
@@ -9,6 +9,7 @@ mod distortion;
 mod equaliser;
 mod filter;
 mod half_band;
+mod leveller;
 mod shaper;
 mod stage;
 

@@ -7,7 +7,7 @@ use std::f32::consts::LOG2_10;
 
 use fearless_simd::Simd;
 
-use super::stage::{Moment, STEP, Stage};
+use super::stage::{Line, Moment, STEP, Stage};
 use crate::kit::{PadKnob, Values};
 use crate::parts::elementary::exp2;
 use crate::parts::ramp::Ramp;
@@ -25,23 +25,22 @@ const SUSTAIN_SECONDS: f32 = 0.13;
 pub struct Shaper {
     attack_db: Ramp,
     sustain_db: Ramp,
-    /// The gain's excess over 1 at the last sample, at this step's start, and at its end.
+    /// The gain's excess over 1, across this step, and at the next sample.
+    line: Line,
     excess: f32,
-    from: f32,
-    to: f32,
 }
 
 impl Shaper {
     fn excess_at(&self, seconds: f32) -> f32 {
-        let attack = exp2(-(seconds / ATTACK_SECONDS).powi(2));
+        let attack = exp2(-(seconds * (1.0 / ATTACK_SECONDS)).powi(2));
         // It sets in late, and then slowly, so that it never takes from the attack or swells.
-        let late = (seconds / SUSTAIN_SECONDS).powi(2);
+        let late = (seconds * (1.0 / SUSTAIN_SECONDS)).powi(2);
         let db = self.attack_db.value() * attack + self.sustain_db.value() * late / (1.0 + late);
-        exp2(db * LOG2_10 / 20.0) - 1.0
+        exp2(db * (LOG2_10 / 20.0)) - 1.0
     }
 
     fn is_flat(&self) -> bool {
-        self.from == 0.0 && self.to == 0.0
+        self.line.from == 0.0 && self.line.to == 0.0
     }
 }
 
@@ -60,14 +59,17 @@ impl Stage for Shaper {
     }
 
     fn begin_step(&mut self, moment: Moment) {
-        self.from = match moment.age {
+        self.excess = match moment.age {
             0 if moment.began_at_rest => self.excess_at(0.0),
             0 => self.excess,
-            _ => self.to,
+            _ => self.line.to,
         };
         self.attack_db.advance();
         self.sustain_db.advance();
-        (self.excess, self.to) = (self.from, self.excess_at(moment.seconds_after(STEP)));
+        self.line = Line {
+            from: self.excess,
+            to: self.excess_at(moment.seconds_after(STEP)),
+        };
     }
 
     #[inline(always)]
@@ -75,13 +77,13 @@ impl Stage for Shaper {
         if self.is_flat() {
             return;
         }
-        let slope = (self.to - self.from) / STEP as f32;
-        let (start, mut count) = (1.0 + self.from, offset as f32);
-        for frame in frames {
-            let gain = start + slope * count;
-            frame.iter_mut().for_each(|sample| *sample *= gain);
-            count += 1.0;
+        for (sample, excess) in frames
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(self.line.values(offset))
+        {
+            *sample += *sample * excess;
         }
-        self.excess = self.from + slope * count;
+        self.excess = self.line.at((offset + frames.len()) as f32);
     }
 }

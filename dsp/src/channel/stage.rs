@@ -6,12 +6,13 @@ use crate::kit::{PadKnob, Values};
 use crate::parts::svf::Frame;
 
 /// The samples from one working-out of coefficients to the next.
-pub const STEP: usize = 32;
+pub const STEP: usize = 64;
 
 /// The moment at which a step begins.
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub rate_hz: f64,
+    pub sample_seconds: f32,
     /// Samples since the last hit.
     pub age: u64,
     /// The strength of that hit.
@@ -23,7 +24,7 @@ pub struct Moment {
 impl Moment {
     /// The time since the hit, a number of samples from now.
     pub fn seconds_after(self, samples: usize) -> f32 {
-        ((self.age + samples as u64) as f64 / self.rate_hz) as f32
+        (self.age as i64 + samples as i64) as f32 * self.sample_seconds
     }
 
     /// Whether this is the first step of a channel's life, in which nothing need glide.
@@ -50,4 +51,41 @@ pub trait Stage {
     }
 
     fn forget(&mut self) {}
+}
+
+/// The sample's place in the step, for each number of each frame.
+static PLACES: [f32; 4 * STEP] = {
+    let mut places = [0.0; 4 * STEP];
+    let mut index = 0;
+    while index < places.len() {
+        places[index] = (index / 4) as f32;
+        index += 1;
+    }
+    places
+};
+
+/// A value across one step.
+#[derive(Clone, Copy, Default)]
+pub struct Line {
+    pub from: f32,
+    pub to: f32,
+}
+
+impl Line {
+    pub fn continue_to(&mut self, to: f32) {
+        *self = Self { from: self.to, to };
+    }
+
+    #[inline(always)]
+    pub fn at(self, place: f32) -> f32 {
+        self.from + (self.to - self.from) * (1.0 / STEP as f32) * place
+    }
+
+    /// Its value for each number of the frames from `offset` on.
+    #[inline(always)]
+    pub fn values(self, offset: usize) -> impl Iterator<Item = f32> {
+        PLACES[4 * offset..]
+            .iter()
+            .map(move |&place| self.at(place))
+    }
 }
