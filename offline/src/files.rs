@@ -95,10 +95,11 @@ pub fn check_replaceable(path: &Path, kind: Kind) -> Result<(), Error> {
     if !bytes.is_empty() && Kind::of_content(&bytes) != Some(kind) {
         return Err(Cause::OtherKind(kind)).about(path);
     }
-    match Preset::from_json(&bytes) {
-        Err(json::Error::Newer { .. }) => Err(Cause::Newer).about(path),
-        _ => Ok(()),
+    let is_preset = matches!(kind, Kind::Kit | Kind::Sound);
+    if is_preset && matches!(Preset::from_json(&bytes), Err(json::Error::Newer { .. })) {
+        return Err(Cause::Newer).about(path);
     }
+    Ok(())
 }
 
 /// The whole of a file, unless it is over the limit.

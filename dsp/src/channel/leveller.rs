@@ -18,7 +18,7 @@ const SMOOTHING: f32 = 4.0;
 /// The energies lag a fast decay, which would leave a rim shot 4 dB louder. So an output that has run
 /// this far ahead of its input is held back, by the cube of the excess. Both were found by trial on
 /// rim shots, kicks, snares and hats, which then stay within 1.5 dB.
-const MOST_LEAD: f32 = 1.27;
+const MOST_LEAD: f32 = 1.285;
 
 /// Takes out the offset that a lopsided curve leaves.
 const DC_HZ: f32 = 5.0;

@@ -1,8 +1,8 @@
 //! A pad's channel while it sounds: its effects, its fader and its send.
 //!
 //! It outlives its voices until its effects have rung out, and outlives its pad too. So a pad may
-//! have several for a while: one that a replaced drum rings out in, or one whose fader is still
-//! gliding when a hit needs the new level from its first sample.
+//! have several for a while: one that a replaced drum rings out in, one whose fader is still
+//! gliding when a hit needs the new level from its first sample, or one for each hit's envelopes.
 
 use fearless_simd::Level;
 

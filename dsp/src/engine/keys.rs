@@ -2,6 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use crate::kit::PAD_COUNT;
+
 /// More than ten fingers and a few layers can hold. Beyond it the oldest is forgotten.
 const MOST_HELD: usize = 64;
 
@@ -12,11 +14,13 @@ pub(super) struct Key {
     pub channel: u8,
 }
 
-struct Held {
-    pad: usize,
-    key: Key,
-    /// Notes on one key may overlap, and it is up only when the last has ended.
-    notes: u8,
+/// Notes on one key may overlap, and it is up only when the last has ended.
+#[derive(Clone, Copy)]
+pub(super) struct Held {
+    pub pad: usize,
+    pub key: Key,
+    /// The sample at which it went down.
+    pub since: u64,
 }
 
 /// In the order in which they went down.
@@ -24,25 +28,22 @@ struct Held {
 pub(super) struct Keys(ArrayVec<Held, MOST_HELD>);
 
 impl Keys {
-    pub fn press(&mut self, pad: usize, key: Key) {
-        let place = self
-            .0
-            .iter()
-            .position(|held| (held.pad, held.key) == (pad, key));
-        let earlier = place.map_or(0, |place| self.0.remove(place).notes);
+    pub fn press(&mut self, held: Held) {
         if self.0.is_full() {
             self.0.remove(0);
         }
-        let notes = earlier.saturating_add(1);
-        self.0.push(Held { pad, key, notes });
+        self.0.push(held);
     }
 
-    /// Ends one note of a key.
+    /// Ends each pad's latest note of a key. One whose release got lost thus stays old.
     pub fn lift(&mut self, key: Key) {
-        self.0.retain(|held| {
-            held.notes -= u8::from(held.key == key);
-            held.notes > 0
-        });
+        let mut is_lifted = [false; PAD_COUNT];
+        for place in (0..self.0.len()).rev() {
+            let held = self.0[place];
+            if held.key == key && !std::mem::replace(&mut is_lifted[held.pad], true) {
+                self.0.remove(place);
+            }
+        }
     }
 
     pub fn lift_all(&mut self, channel: u8) {
@@ -59,7 +60,7 @@ impl Keys {
     }
 
     /// A key whose release got lost must not stay down for good.
-    pub fn forget(&mut self, pad: usize) {
-        self.0.retain(|held| held.pad != pad);
+    pub fn forget(&mut self, is_stale: impl Fn(&Held) -> bool) {
+        self.0.retain(|held| !is_stale(held));
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Due {
     pub velocity: f32,
     /// `None` for an audition.
     pub key: Option<Key>,
+    /// How many note-ons it stands for, each of which will have its note-off.
+    pub copies: u8,
     pub tuning_semitones: f32,
     /// How far down the hi-hat's pedal counts as being, at the least.
     pub least_closure: f32,
@@ -42,6 +44,7 @@ impl Due {
 struct Waiting {
     request: Request,
     velocity: f32,
+    copies: u8,
     tuning_semitones: f32,
 }
 
@@ -60,11 +63,13 @@ impl Pending {
             Ok(place) => {
                 let known = &mut self.requests[place];
                 known.velocity = known.velocity.max(velocity);
+                known.copies = known.copies.saturating_add(1);
             }
             Err(place) => {
                 let waiting = Waiting {
                     request,
                     velocity,
+                    copies: 1,
                     tuning_semitones: 0.0,
                 };
                 _ = self.requests.try_insert(place, waiting);
@@ -117,6 +122,7 @@ impl Pending {
                 note,
                 velocity: waiting.velocity,
                 key,
+                copies: waiting.copies,
                 tuning_semitones: waiting.tuning_semitones,
                 least_closure,
             };

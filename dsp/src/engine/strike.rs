@@ -2,7 +2,7 @@
 //! slides from, and what a key that comes up lets go.
 
 use super::channel::{Channel, Desk, Route};
-use super::keys::Key;
+use super::keys::{Held, Key};
 use super::outputs::Routing;
 use super::overrides::Look;
 use super::owner::{DrumId, Owner};
@@ -23,10 +23,15 @@ const HELD_T60_SECONDS: f64 = 0.08;
 /// A note that has fallen below this (−40 dB) is struck afresh, since a slide would not be heard.
 const LEAST_SLIDING_LEVEL: f32 = 0.01;
 
+/// Notes closer than this are a chord or a graze, so the later one is struck with its own strength.
+const LEAST_LEGATO_SECONDS: f64 = 0.02;
+
 impl Engine {
     /// A key that is down comes up before the sample's strokes, and any other after them. So notes
     /// that only touch never overlap, and a note of no length still ends.
     pub(super) fn play_pending(&mut self, host: &impl Positions) {
+        let (clock, longest) = (self.performance.clock, self.samples(LONGEST_RING_SECONDS));
+        (self.performance.keys).forget(|held| clock - held.since > longest);
         let mut place = 0;
         while let Some(&key) = self.pending.releases.get(place) {
             if self.performance.keys.is_down(key) {
@@ -150,7 +155,9 @@ impl Engine {
         };
         let mix = (self.performance.controllers).mix(route.midi_channel, self.ignored_ccs());
         let gains = self.dials[route.pad].gains(mix);
-        let serves = |channel: &Channel| channel.serves(route, gains);
+        // An envelope that started again would revive or cut short what already rings.
+        let can_share = !self.dials[route.pad].knobs.follows_hits();
+        let serves = |channel: &Channel| can_share && channel.serves(route, gains);
         let is_ready = |channel: &Channel| serves(channel) && channel.is_settled();
 
         // A voice that is struck again takes its ring with it, which must not jump in level or
@@ -184,7 +191,7 @@ impl Engine {
         let ready = self
             .channels
             .iter()
-            .rfind(|it| is_ready(it))
+            .rfind(|it| is_ready(it) && it.route == route)
             .map(|it| it.id);
         let known = again
             .map(|place| self.voices.playing[place].work.channel)
@@ -242,13 +249,14 @@ impl Engine {
         if glide.is_none() && !self.dials[pad].knobs.is_gated() {
             return false;
         }
+        let least_age = self.samples(LEAST_LEGATO_SECONDS);
         let keys = &mut self.performance.keys;
         if self.voices.find(|old| old.owner.is_of_pad(pad)).is_none() {
-            keys.forget(pad);
+            keys.forget(|held| held.pad == pad);
         }
         let sliding = self.voices.find(|old| {
             old.owner.is_of_pad(pad)
-                && old.life.since < clock
+                && old.life.since + least_age <= clock
                 && old
                     .owner
                     .key
@@ -256,7 +264,13 @@ impl Engine {
                 && old.strip.loudness() > LEAST_SLIDING_LEVEL
                 && !old.strip.is_damped()
         });
-        keys.press(pad, key);
+        for _ in 0..due.copies {
+            keys.press(Held {
+                pad,
+                key,
+                since: clock,
+            });
+        }
         sliding.is_some_and(|place| self.slide(place, key, due.tuning_semitones))
     }
 

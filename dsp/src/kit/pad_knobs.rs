@@ -108,6 +108,14 @@ impl Values<PadKnob> {
         velocity.powf(STEEPEST_CURVE.powf(-self[PadKnob::VelocityCurve] / 100.0))
     }
 
+    /// Whether the filter or the shaper depends on when the hit came, or on how hard it was.
+    pub fn follows_hits(&self) -> bool {
+        use PadKnob::{FilterEnvelope, FilterVelocity, ShapeAttack, ShapeSustain};
+        [FilterEnvelope, FilterVelocity, ShapeAttack, ShapeSustain]
+            .iter()
+            .any(|&knob| self[knob] != 0.0)
+    }
+
     /// Whether [`PadKnob::Gate`] is on.
     pub fn is_gated(&self) -> bool {
         self[PadKnob::Gate] != 0.0

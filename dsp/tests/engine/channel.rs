@@ -339,3 +339,23 @@ fn a_hit_through_every_effect_is_the_same_wherever_it_falls() {
     assert!(later == hit(&kit, 36));
     assert!(residual_db(&hit(&pad("kick909", json!({})), 36), later) > -6.0);
 }
+
+#[test]
+fn a_ghost_note_neither_revives_nor_dulls_what_already_rings() {
+    for model in ["cymbal", "cymbal606", "physical"] {
+        for fields in [
+            json!({"shapeSustain": -60}),
+            json!({"shapeAttack": 100}),
+            json!({"cutoff": 4_000, "filterVelocity": 100}),
+            json!({"cutoff": 100, "filterEnvelope": 100, "filterDecay": 50}),
+        ] {
+            let kit = pad(model, fields.clone());
+            let events = [(0.0, Event::note(9, 36, 127)), (0.2, Event::note(9, 36, 1))];
+            let [both, first, ghost] =
+                [&events[..], &events[..1], &events[1..]].map(|events| play(&kit, events, 0.3));
+            let change = Vec::from_iter(both.iter().zip(&first).map(|(both, first)| both - first));
+            let excess_db = rms_db(&change) - rms_db(&ghost);
+            assert!(excess_db < 3.0, "{model} {fields}: {excess_db} dB");
+        }
+    }
+}

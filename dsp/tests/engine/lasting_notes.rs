@@ -179,3 +179,44 @@ fn a_note_that_is_slid_far_down_still_ends_within_eight_seconds() {
     stage.send(note(60)).wait(0.05).send(note(24)).wait(8.0);
     assert!(!stage.engine.is_sounding() && !is_silent(during(stage.left(), 6.9, 7.0)));
 }
+
+#[test]
+fn a_note_that_is_doubled_on_one_sample_lasts_as_long_as_the_longer() {
+    let kit = bass(json!({"gate": "on", "release": 20}));
+    let doubled = [
+        (0.0, note(36)),
+        (0.0, note(36)),
+        (0.1, off(36)),
+        (0.4, off(36)),
+    ];
+    assert!(play(&kit, &doubled, 0.6) == play(&kit, &[doubled[0], doubled[3]], 0.6));
+}
+
+#[test]
+fn a_grazed_key_takes_no_strength_from_the_note_that_was_meant() {
+    let kit = bass(json!({"glide": 50}));
+    let events = [
+        (0.0, Event::note(9, 35, 20)),
+        (0.002, Event::note(9, 36, 127)),
+    ];
+    let [grazed, clean] = [&events[..], &events[1..]]
+        .map(|events| rms_db(during(&play(&kit, events, 0.4), 0.1, 0.4)));
+    assert!((grazed - clean).abs() < 0.5, "{grazed} and {clean} dB");
+}
+
+#[test]
+fn a_line_recovers_from_a_lost_note_off() {
+    let kit = bass(json!({"gate": "on", "release": 20, "glide": 50}));
+    for lost in [31, 36] {
+        let line = (1..20).flat_map(|beat| {
+            let start = 0.5 * f64::from(beat);
+            [(start, note(36)), (start + 0.25, off(36))]
+        });
+        let played = play(
+            &kit,
+            &Vec::from_iter([(0.0, note(lost))].into_iter().chain(line)),
+            10.0,
+        );
+        assert!(peak(during(&played, 9.5, 9.75)) > 0.05 && is_silent(during(&played, 9.9, 10.0)));
+    }
+}

@@ -121,12 +121,14 @@ fn drive_dirties_every_pad_at_its_own_level() {
         let [clean, driven] = [0.0, 100.0].map(|percent| played(&kit, Macro::Drive, percent, 0.25));
         let crest_db = |samples: &[f32]| 20.0 * f64::from(peak(samples)).log10() - rms_db(samples);
         let centroid = |samples: &[f32]| Spectrum::of_hit(samples, RATE_HZ).centroid_hz();
-        let is_dirtier = crest_db(&driven) < crest_db(&clean) - 0.5
-            || (centroid(&driven) / centroid(&clean)).ln().abs() > 0.02;
+        let flatter_db = crest_db(&clean) - crest_db(&driven);
+        let brighter = (centroid(&driven) / centroid(&clean)).ln();
+        let louder_db = rms_db(&driven) - rms_db(&clean);
         assert!(
-            is_dirtier && (rms_db(&driven) - rms_db(&clean)).abs() < 1.5,
-            "{name}"
+            flatter_db > 0.5 || brighter.abs() > 0.02,
+            "{name} is {flatter_db} dB flatter and {brighter} brighter"
         );
+        assert!(louder_db.abs() < 1.5, "{name} is {louder_db} dB louder");
     }
 }
 

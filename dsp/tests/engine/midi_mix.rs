@@ -91,3 +91,20 @@ fn a_setting_or_a_position_controller_keeps_them_out_of_the_mix() {
         assert!(played == hit(&kit, 36), "CC{number}");
     }
 }
+
+#[test]
+fn one_channels_volume_leaves_anothers_tail_on_the_same_pad() {
+    let kit = pad("kick808", json!({"knobs": {"decay": 1}}));
+    let silenced = Event::Controller {
+        channel: 0,
+        number: 7,
+        value: 0,
+    };
+    let events = [
+        (0.0, note(36)),
+        (0.1, Event::note(0, 36, 60)),
+        (0.2, silenced),
+    ];
+    let [shared, alone] = [&events[..], &events[..1]].map(|events| play(&kit, events, 0.6));
+    assert!(during(&shared, 0.3, 0.6) == during(&alone, 0.3, 0.6));
+}
