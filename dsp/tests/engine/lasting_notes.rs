@@ -78,7 +78,10 @@ fn notes_of_no_length_doubled_notes_and_touching_notes_all_end_when_they_should(
     };
     let (on, off) = (note(36), off(36));
     assert!(!sounds_at(&[(0.0, on), (0.0, off)], 0.1));
-    assert!(!sounds_at(&[(0.0, on), (0.0, on), (0.1, off)], 0.2));
+    assert!(!sounds_at(
+        &[(0.0, on), (0.0, on), (0.1, off), (0.1, off)],
+        0.2
+    ));
     assert!(!sounds_at(&[(0.0, on), (0.1, controller(123, 0))], 0.2));
     let overlapping = [(0.0, on), (0.1, on), (0.15, off), (0.4, off)];
     assert!(sounds_at(&overlapping, 0.35) && !sounds_at(&overlapping, 0.5));
