@@ -94,11 +94,11 @@ pub(super) struct Channel {
     pub gains: [Ramp; 2],
     /// The gains into the echo.
     pub sends: [Ramp; 2],
-    /// Its pad has been replaced, so its knobs stay as they were.
+    /// Its pad has been replaced or it is closed, so its knobs stay as they were.
     pub is_orphaned: bool,
     dials: Dials,
     mix: ChannelMix,
-    /// What makes up for a louder master that came with another kit.
+    /// What makes up for a louder master that came with another kit, or 0 once it is closed.
     trim: f32,
     glide_samples: u32,
 }
@@ -142,6 +142,17 @@ impl Channel {
 
     pub fn is_sending(&self) -> bool {
         !self.sends.iter().all(|send| send.is_settled_at(0.0))
+    }
+
+    /// Fades out for good.
+    pub fn close(&mut self) {
+        (self.is_orphaned, self.trim) = (true, 0.0);
+        self.aim(self.glide_samples);
+    }
+
+    /// Whether more can be heard of it once its voices have ended.
+    pub fn rings(&self) -> bool {
+        !(self.chain.is_at_rest() || self.trim == 0.0 && self.is_settled())
     }
 
     pub fn change_kit(&mut self, is_replaced: bool) {

@@ -129,6 +129,12 @@ impl Pool {
         self.playing.iter().any(|it| it.work.channel == channel)
     }
 
+    /// Whether a channel has voices, and all of them have been cut.
+    pub fn feeds_only_cut(&self, channel: ChannelId) -> bool {
+        let mut voices = self.playing.iter().filter(|it| it.work.channel == channel);
+        self.feeds(channel) && voices.all(|it| it.work.is_cut)
+    }
+
     pub fn choke(&mut self, which: impl Fn(&Owner) -> bool) {
         let works = self.playing.iter_mut().map(|playing| &mut playing.work);
         (works.filter(|work| which(&work.owner))).for_each(|work| work.strip.choke());

@@ -307,8 +307,7 @@ impl Engine {
         self.outputs.finish(&mut window, echo_output, &self.shared);
 
         self.voices.retire_ended();
-        (self.channels)
-            .retain(|channel| self.voices.feeds(channel.id) || !channel.chain.is_at_rest());
+        (self.channels).retain(|channel| self.voices.feeds(channel.id) || channel.rings());
     }
 
     fn end_slowed_voices(&mut self) {

@@ -186,6 +186,18 @@ impl Engine {
                 playing.work.strip.choke();
             }
         }
+        if pad_cuts && !can_share {
+            // The effects of a hit that is cut end with it.
+            for channel in self
+                .channels
+                .iter_mut()
+                .filter(|it| it.route.pad == route.pad)
+            {
+                if !channel.is_orphaned && self.voices.feeds_only_cut(channel.id) {
+                    channel.close();
+                }
+            }
+        }
         let again = again.filter(|&place| !self.voices.playing[place].work.strip.is_choked());
 
         let ready = self
