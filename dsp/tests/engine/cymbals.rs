@@ -8,7 +8,7 @@ use batterhead_dsp::kit::{Kit, Preset};
 use batterhead_measure::level::{residual_db, rms_db};
 use serde_json::json;
 
-use crate::stage::{controller, during, is_silent, kit_of, note, play};
+use crate::stage::{controller, during, grab, is_silent, kit_of, note, play};
 
 fn ride(retrigger: &str) -> Kit {
     kit_of(json!([{
@@ -42,23 +42,13 @@ fn a_hard_roll_is_one_plate_that_levels_off() {
 
 #[test]
 fn a_grab_chokes_the_bow_and_the_bell() {
-    let grab = Event::Aftertouch {
-        channel: 9,
-        key: 51,
-        pressure: 127,
-    };
-    let events = [(0.0, note(51)), (0.1, note(53)), (0.2, grab)];
+    let events = [(0.0, note(51)), (0.1, note(53)), (0.2, grab(51, 127))];
     let played = play(&ride("ring"), &events, 0.4);
     assert!(!is_silent(during(&played, 0.19, 0.2)) && is_silent(during(&played, 0.22, 0.4)));
 }
 
 #[test]
 fn a_stroke_on_a_cymbal_that_is_still_held_is_damped_until_the_hand_lets_go() {
-    let hand = |key, pressure| Event::Aftertouch {
-        channel: 9,
-        key,
-        pressure,
-    };
     let tail_db = |events: &[(f64, Event)]| {
         let events = [events, &[(0.1, note(53))]].concat();
         let played = play(&ride("ring"), &events, 0.4);
@@ -69,13 +59,13 @@ fn a_stroke_on_a_cymbal_that_is_still_held_is_damped_until_the_hand_lets_go() {
         rms_db(during(&played, 0.2, 0.22))
     };
     let free_db = tail_db(&[]);
-    assert!(tail_db(&[(0.0, hand(51, 127))]) < free_db - 50.0);
+    assert!(tail_db(&[(0.0, grab(51, 127))]) < free_db - 50.0);
     assert_eq!(
-        tail_db(&[(0.0, hand(51, 127)), (0.05, hand(51, 0))]),
+        tail_db(&[(0.0, grab(51, 127)), (0.05, grab(51, 0))]),
         free_db
     );
     assert_eq!(
-        tail_db(&[(0.0, hand(51, 127)), (0.05, Event::TransportStart)]),
+        tail_db(&[(0.0, grab(51, 127)), (0.05, Event::TransportStart)]),
         free_db
     );
 }

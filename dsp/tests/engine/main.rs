@@ -2,6 +2,7 @@
 
 mod allocation;
 mod channel;
+mod controllers;
 mod controls;
 mod cymbals;
 mod effects;
@@ -11,11 +12,13 @@ mod hand_over;
 mod knob_text;
 mod lasting_notes;
 mod macros;
+mod midi_input;
 mod midi_mix;
 mod mixing;
 mod playing;
 mod reference;
 mod released;
+mod retriggering;
 mod stage;
 mod streams;
 mod timing;

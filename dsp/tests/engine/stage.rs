@@ -57,6 +57,14 @@ pub fn controller(number: u8, value: u8) -> Event {
     }
 }
 
+pub fn grab(key: u8, pressure: u8) -> Event {
+    Event::Aftertouch {
+        channel: 9,
+        key,
+        pressure,
+    }
+}
+
 pub fn first_channel(knob: PadKnob) -> Control {
     Control::Channel { pad: 0, knob }
 }
