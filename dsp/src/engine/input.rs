@@ -175,18 +175,11 @@ impl Engine {
     pub(super) fn bend_voices(&mut self, channel: u8) {
         let wheel = self.performance.controllers.bend(channel);
         let samples = self.samples(GLIDE_SECONDS) as u32;
-        for playing in &mut self.voices.playing {
-            if playing
-                .work
-                .owner
-                .key
-                .is_some_and(|key| key.channel == channel)
-            {
-                let life = playing.work.life;
-                playing
-                    .player
-                    .bend(life.bend_for(wheel) - life.bent_at_hit, samples);
-            }
+        for playing in self.voices.of_midi_channel(channel) {
+            let life = playing.work.life;
+            playing
+                .player
+                .bend(life.bend_for(wheel) - life.bent_at_hit, samples);
         }
     }
 
@@ -210,15 +203,8 @@ impl Engine {
 
     fn release_all(&mut self, channel: u8) {
         self.performance.keys.lift_all(channel);
-        for playing in &mut self.voices.playing {
-            if playing
-                .work
-                .owner
-                .key
-                .is_some_and(|key| key.channel == channel)
-            {
-                playing.work.release();
-            }
+        for playing in self.voices.of_midi_channel(channel) {
+            playing.work.release();
         }
     }
 

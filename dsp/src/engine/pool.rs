@@ -125,6 +125,11 @@ impl Pool {
         (self.playing.iter()).position(|playing| playing.work.rings() && which(&playing.work))
     }
 
+    pub fn of_midi_channel(&mut self, channel: u8) -> impl Iterator<Item = &mut Playing> {
+        (self.playing.iter_mut())
+            .filter(move |it| it.work.owner.key.is_some_and(|key| key.channel == channel))
+    }
+
     pub fn feeds(&self, channel: ChannelId) -> bool {
         self.playing.iter().any(|it| it.work.channel == channel)
     }
