@@ -191,8 +191,8 @@ impl Contact {
                     f32x8::load_array_ref(simd, gains),
                 );
                 plain.mul_add(gains, LEAST_SAMPLE).store_array(samples);
-                filter.filter_vector(simd, samples);
-            }
+                }
+filter.filter_vectors(simd, noise.as_chunks_mut().0);
             filter.flush();
             drawn += energy(simd, noise);
         }
@@ -235,7 +235,7 @@ impl Contact {
         for (fading, noise) in self.fading.of(width).iter_mut().zip(self.noise.of(width)) {
             fading.copy_from_slice(&noise[last..]);
         }
-        let mut spectrum = Spectrum::SILENCE;
+        let mut spectrum = Spectrum::default();
         for (powers, seed) in [(self.fresh, self.seed), (self.knock, 0)] {
             shaper.add(
                 simd,

@@ -117,7 +117,7 @@ impl Modes {
             frames.bin_hz().recip(),
         );
         let lag = -LOG2_E * hop_seconds * stroke.quickening;
-        let (mut partials, mut before) = (Chunk::SILENCE, Lobes::default());
+        let mut partials = Chunk::SILENCE;
         for (index, modes) in layout.rows.iter().enumerate() {
             let (band, row) = (modes.band % BANDS, &mut self.rows[index]);
             let hz = modes.place * spans.width_hz.0[band] + spans.lower_hz.0[band];
@@ -146,8 +146,8 @@ impl Modes {
                 turns_per_hop,
                 is_partial: modes.is_partial,
             };
-            before = Lobes::at(hz.map(|hz| hz.min(top_hz)) * bins_per_hz, &before);
-            (self.lobes[index], self.ends[band]) = (before, index + 1);
+            self.lobes[index] = Lobes::at(hz.map(|hz| hz.min(top_hz)) * bins_per_hz);
+self.ends[band] = index + 1;
         }
         partials.map(|power| f32::from(power > 0.0))
     }
@@ -214,7 +214,7 @@ impl Modes {
     #[inline(always)]
     pub fn add_to<S: Simd>(&self, simd: S, spectrum: &mut Spectrum, bands: Range<usize>) {
         let rows = self.rows_of(bands);
-        spectrum.add_tones(simd, &self.tones[rows.clone()], &self.lobes[rows]);
+        spectrum.set_tones(simd, &self.tones[rows.clone()], &self.lobes[rows]);
     }
 }
 

@@ -42,6 +42,9 @@ const STICK_LOSS: f32 = 0.35;
 const ENDED_SHARE: f32 = 1e-7;
 const SILENT_POWER: f32 = 1e-9;
 
+/// A band at either end is left out 10 dB below that.
+const BAND_ENDED_SHARE: f32 = 0.1;
+
 /// No ring goes on for longer.
 const LONGEST_SECONDS: f32 = 7.9;
 
@@ -293,7 +296,7 @@ impl BodyVoice {
             if hop != Hop::Later {
                 let step = (self.leaving.length() as f32).recip();
                 for (ready, leaving) in self.ready.of(width).iter_mut().zip(&self.leaving.0) {
-                    for ((new, old), index) in ready.iter_mut().zip(leaving).zip(0_i32..) {
+                    for ((new, old), index) in ready.iter_mut().zip(&**leaving).zip(0_i32..) {
                         *new = old + (*new - old) * smooth_step(index as f32 * step);
                     }
                 }
@@ -305,7 +308,7 @@ impl BodyVoice {
                 self.steady(simd, Some(ringing + touching));
             }
             match self.ready.of(width) {
-                [mid, side] => for (mid, side) in mid.iter_mut().zip(side) {
+                [mid, side] => for (mid, side) in mid.iter_mut().zip(&mut **side) {
                     let gain = (mid.abs() + side.abs()).max(1.0).recip();
                     (*mid, *side) = (*mid * gain, *side * gain);
                 },
@@ -370,15 +373,16 @@ impl BodyVoice {
             kept = (1.0 - 0.5 * hop_seconds * damping.added.0[BANDS - 1]).max(0.0);
         }
         let stored = ring.energy.stored().sum();
-        let has_died =
-            stored < SILENT_POWER.max(ENDED_SHARE * ring.top_power) && !self.contact.is_sounding();
+        let ended = SILENT_POWER.max(ENDED_SHARE * ring.top_power);
+let has_died = stored < ended && !self.contact.is_sounding();
         if which == Frame::Next && (has_died || ring.hops as f32 * hop_seconds > LONGEST_SECONDS) {
             std::mem::swap(&mut self.ready, &mut self.pending);
             self.end();
             return 0.0;
         }
         let (powers, noise) = ring.powers();
-        let (tonal, least) = ((powers.partials + powers.crowd).0, MASKED_SHARE * stored);
+        let tonal = (powers.partials + powers.crowd).0;
+let least = (MASKED_SHARE * stored).max(BAND_ENDED_SHARE * ended);
         let end = tonal
             .iter()
             .rposition(|power| *power > least)
@@ -388,7 +392,7 @@ impl BodyVoice {
             Frame::First => self.modes.level::<S, false>(simd, powers, 0..BANDS),
             Frame::Next => self.modes.level::<S, true>(simd, powers, heard.clone()),
         }
-        let mut spectrum = Spectrum::SILENCE;
+        let mut spectrum = Spectrum::default();
         self.modes.add_to(simd, &mut spectrum, heard);
         (self.shaper).add(
             simd,

@@ -154,8 +154,8 @@ pub(super) struct Channel {
     pub gains: [Ramp; 2],
     /// The gains into the echo.
     pub sends: [Ramp; 2],
-    /// The gains into the room, where its place does what the pan does here.
-    pub room_sends: [Ramp; 2],
+    /// The gain into the room, where its place does what the pan does here.
+pub room_send: Ramp,
     /// Whether any voice was left after its last samples.
     pub has_voices: bool,
     /// Whether its drum's sympathy sounds in it during this run.
@@ -185,7 +185,7 @@ impl Channel {
             chain: Chain::new(simd, rate_hz, &dials.knobs),
             gains: Default::default(),
             sends: Default::default(),
-            room_sends: Default::default(),
+            room_send: Default::default(),
             has_voices: false,
             is_shaken: false,
             is_orphaned: false,
@@ -206,8 +206,7 @@ impl Channel {
     }
 
     pub fn is_settled(&self) -> bool {
-        let gains = [self.gains, self.sends, self.room_sends];
-        gains.as_flattened().iter().all(Ramp::is_settled)
+        (self.gains.iter().chain(&self.sends).chain([&self.room_send])).all(Ramp::is_settled)
     }
 
     pub fn place(&self) -> Place {
@@ -232,10 +231,7 @@ impl Channel {
 
     /// Turns it down at once, as the master is turned up. An orphan stays there.
     pub fn scale(&mut self, gain: f32) {
-        for ramp in [&mut self.gains, &mut self.sends, &mut self.room_sends]
-            .into_iter()
-            .flatten()
-        {
+        for ramp in (self.gains.iter_mut().chain(&mut self.sends)).chain([&mut self.room_send]) {
             *ramp = Ramp::settled(ramp.value() * gain);
         }
         if self.is_orphaned {
@@ -280,7 +276,7 @@ impl Channel {
         for (side, gain) in self.dials.gains(self.mix).into_iter().enumerate() {
             self.gains[side].glide_to(gain * self.trim, samples);
             self.sends[side].glide_to(gain * self.trim * send, samples);
-            self.room_sends[side].glide_to(into_room * self.trim, samples);
-        }
+            }
+self.room_send.glide_to(into_room * self.trim, samples);
     }
 }

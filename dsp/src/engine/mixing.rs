@@ -39,7 +39,7 @@ impl Engine {
         for channel in &mut self.channels {
             let (pad, outputs) = (channel.route.pad, &mut *self.outputs);
             let [first, second, more_first, more_second] =
-                self.scratch.each_mut().map(|it| &mut it[..frames]);
+                self.scratch.each_mut().map(|it| &mut it.0[..frames]);
             let voices = (self.voices).render(
                 channel.id,
                 pedal_closure,
@@ -51,9 +51,10 @@ impl Engine {
                 outputs.sympathy.hear(pad, start, first);
             }
             if let Some(sound) = outputs.sympathy.sound(pad).filter(|_| channel.is_shaken) {
-                Ramp::settled(1.0).mix(&sound[start..], first);
+                Ramp::settled(1.0).mix(&sound.0[start..], first);
             }
-            let is_stereo = channel.chain.process(first, second, voices.width) == Width::Stereo;
+            let width = channel.chain.process(first, second, voices.width);
+let is_stereo = width == Width::Stereo;
             let sides: [&[f32]; 2] = [first, if is_stereo { second } else { first }];
             let left_peak = peak(sides[0]);
             let peaks = [
@@ -64,15 +65,22 @@ impl Engine {
                 let heard = peaks[side] * channel.gains[side].value() * outputs.gain();
                 self.shared.pads[pad].peak.raise(heard);
                 channel.gains[side].mix(sides[side], out);
-                channel.sends[side].mix(sides[side], &mut outputs.sent[side][..frames]);
+                channel.sends[side].mix(sides[side], &mut outputs.sent[side].0[..frames]);
             }
-            if is_open(&channel.room_sends) {
+            if !channel.room_send.is_settled_at(0.0) {
                 if !channel.is_orphaned {
                     outputs.room.move_pad(pad, channel.place());
                 }
-                for (side, sent) in outputs.room.send(pad).iter_mut().enumerate() {
-                    channel.room_sends[side].mix(sides[side], &mut sent[start..]);
-                }
+                if is_stereo {
+    for (left, right) in first.iter_mut().zip(&mut *second) {
+        (*left, *right) = (0.5 * (*left + *right), 0.5 * (*left - *right));
+    }
+}
+let gain = channel.room_send;
+for (sent, part) in outputs.room.send(pad, width).iter_mut().zip([first, second]) {
+    channel.room_send = gain;
+    channel.room_send.mix(part, &mut sent.0[start..]);
+}
             }
         }
         let buses = Return::ALL.map(|which| match self.routing {

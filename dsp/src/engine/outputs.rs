@@ -11,11 +11,11 @@ use super::strip::GLIDE_SECONDS;
 use super::watch::{Look, Seen, Watch};
 use crate::effects::{Compressor, Echo, limit};
 use crate::kit::{Control, Kit, KitKnob, PAD_COUNT, Positions, Return, Values};
-use crate::parts::chunk::RUN;
+use crate::parts::chunk::Run;
 use crate::parts::level::{gain_of, peak};
 use crate::parts::places_of;
 use crate::parts::ramp::Ramp;
-use crate::room::{Room, Stereo};
+use crate::room::Room;
 use crate::sympathy::Sympathy;
 
 /// The buses that [`Routing::Stems`] fills.
@@ -91,17 +91,17 @@ pub(super) struct Outputs {
     watch: Watch<{ KitKnob::ALL.len() }>,
     pub echo: Echo,
     /// What the channels send to it.
-    pub sent: [[f32; RUN]; 2],
+    pub sent: [Run; 2],
     pub room: Room,
     /// What the overheads and the room pair give.
-    pairs: [Stereo; 2],
+    pairs: [[Run; 2]; 2],
     pub sympathy: Sympathy,
     /// The share of each side that goes to the other: 1 in the audience's view.
     crossing: Ramp,
     compressor: Compressor,
     /// The master, with the compressor's own gain.
     gain: Ramp,
-    gains: [f32; RUN],
+    gains: Run,
 }
 
 impl Outputs {
@@ -112,14 +112,14 @@ impl Outputs {
             seen: Seen::default(),
             watch: Watch::default(),
             echo: Echo::new(simd, rate_hz),
-            sent: [[0.0; RUN]; 2],
+            sent: [Run::SILENCE; 2],
             room: Room::new(simd, rate_hz),
-            pairs: [[[0.0; RUN]; 2]; 2],
+            pairs: [[Run::SILENCE; 2]; 2],
             sympathy: Sympathy::new(simd, rate_hz),
             crossing: Ramp::default(),
             compressor: Compressor::default(),
             gain: Ramp::default(),
-            gains: [0.0; RUN],
+            gains: Run::SILENCE,
         }
     }
 
@@ -229,7 +229,7 @@ impl Outputs {
     ) {
         let frames = window.frames();
         if self.echo.is_awake() {
-            let [left, right] = self.sent.each_mut().map(|side| &mut side[..frames]);
+            let [left, right] = self.sent.each_mut().map(|side| &mut side.0[..frames]);
             self.echo.process(left, right);
             for (repeats, side) in [left, right].into_iter().zip(window.sides(echo)) {
                 Ramp::settled(1.0).mix(repeats, side);
@@ -240,7 +240,7 @@ impl Outputs {
             self.room.process(start..start + frames, &mut self.pairs);
             for (pair, bus) in [overheads, room].into_iter().enumerate() {
                 for (heard, side) in self.pairs[pair].iter().zip(window.sides(bus)) {
-                    let heard = &heard[start..start + frames];
+                    let heard = &heard.0[start..start + frames];
                     shared.microphones[pair].raise(peak(heard) * self.gain.value());
                     Ramp::settled(1.0).mix(heard, side);
                 }
@@ -253,11 +253,11 @@ impl Outputs {
     pub fn finish(&mut self, window: &mut Window<'_, '_>, shared: &Shared) {
         let frames = window.frames();
         self.turn_round(window);
-        let gains = &mut self.gains[..frames];
+        let gains = &mut self.gains.0[..frames];
         let is_steady = self.compressor.is_idle() && self.gain.is_settled();
         if !self.compressor.is_idle() {
             // The send has just been emptied, and is again afterwards.
-            let [left, right] = self.sent.each_mut().map(|side| &mut side[..frames]);
+            let [left, right] = self.sent.each_mut().map(|side| &mut side.0[..frames]);
             for output in window.used() {
                 let [more_left, more_right] = window.sides(output);
                 Ramp::settled(1.0).mix(more_left, left);
@@ -291,7 +291,7 @@ impl Outputs {
         if self.crossing.is_settled_at(0.0) {
             return;
         }
-        let shares = &mut self.gains[..window.frames()];
+        let shares = &mut self.gains.0[..window.frames()];
         shares.fill(1.0);
         self.crossing.scale(shares);
         for output in window.used() {

@@ -145,7 +145,8 @@ impl Remote {
             shared
                 .audition_place
                 .store(place.unwrap_or(usize::MAX), Relaxed);
-            shared.audition_velocity.store(velocity, Release);
+            shared.audition_velocity.store(velocity, Relaxed);
+self.shared.auditions.fetch_or(u64::from(velocity > 0.0) << pad, Release);
         }
     }
 

@@ -25,7 +25,8 @@ use super::shared::Shared;
 use super::watch::Look;
 use crate::effects::ECHO_TAIL_SECONDS;
 use crate::kit::{PAD_COUNT, Positions};
-use crate::parts::chunk::RUN;
+use crate::parts::chunk::{RUN, Run};
+use crate::parts::places_of;
 use crate::room::ROOM_TAIL_SECONDS;
 use crate::sympathy::Sympathy;
 
@@ -67,7 +68,7 @@ pub struct Engine {
     pub(super) dials: Box<[Dials; PAD_COUNT]>,
     pub(super) tuned: Box<[Tuned; PAD_COUNT]>,
     pub(super) performance: Box<Performance>,
-    pub(super) scratch: Box<[[f32; RUN]; 4]>,
+    pub(super) scratch: Box<[Run; 4]>,
 }
 
 /// All that a reset forgets, besides the sound.
@@ -119,9 +120,7 @@ impl Engine {
         shared: Arc<Shared>,
     ) -> Self {
         // Clicks on pads while there was no engine to hear them are stale.
-        for pad in &shared.pads {
-            pad.audition_velocity.store(0.0, Relaxed);
-        }
+        shared.auditions.store(0, Relaxed);
         let (simd, rate_hz) = (Level::new(), hand_over.sample_rate_hz);
         let voices = Pool::new(rate_hz);
         Self {
@@ -139,7 +138,7 @@ impl Engine {
             dials: Box::default(),
             tuned: Box::default(),
             performance: Box::default(),
-            scratch: Box::new([[0.0; RUN]; 4]),
+            scratch: Box::new([Run::SILENCE; 4]),
         }
     }
 
@@ -254,9 +253,7 @@ impl Engine {
             self.change_kit(&old, positions);
             self.hand_over.retire(old);
         }
-        for (pad, shared) in self.shared.pads.iter().enumerate() {
-            if shared.audition_velocity.load(Relaxed) > 0.0 && !self.hand_over.is_waiting() {
-                let velocity = shared.audition_velocity.swap(0.0, Acquire);
+        if self.shared.auditions.load(Acquire) != 0 && !self.hand_over.is_waiting() { for pad in places_of(self.shared.auditions.swap(0, Acquire)) { let shared = &self.shared.pads[pad]; let velocity = shared.audition_velocity.load(Relaxed);
                 let place = shared.audition_place.load(Relaxed);
                 self.pending.add(Request::Audition { pad, place }, velocity);
             }

@@ -1,7 +1,7 @@
 //! The atomics through which the audio thread and the others see each other.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 use atomic_float::AtomicF32;
 
@@ -24,7 +24,9 @@ pub struct ReceivedNote {
 
 pub(super) struct Shared {
     pub pads: [SharedPad; PAD_COUNT],
-    pub output_peak: Peak,
+    /// A bit for each pad that has been clicked. The remote sets it, and the audio thread clears it.
+pub auditions: AtomicU64,
+pub output_peak: Peak,
     /// The overheads' and the room pair's.
     pub microphones: [Peak; 2],
     /// The compressor's, in decibels.
@@ -45,9 +47,9 @@ pub(super) struct SharedPad {
     pub peak: Peak,
     /// Written by the audio thread.
     pub hit_count: AtomicU32,
-    /// Written by the remote, and cleared by the audio thread when it strikes.
+    /// Written by the remote before it sets the pad's bit in [`Shared::auditions`].
     pub audition_velocity: AtomicF32,
-    /// Written by the remote before that: a place among the pad's notes, or one beyond for its own.
+    /// Likewise: a place among the pad's notes, or one beyond for its own.
     pub audition_place: AtomicUsize,
 }
 
@@ -78,7 +80,8 @@ impl Default for Shared {
     fn default() -> Self {
         let shared = Self {
             pads: Default::default(),
-            output_peak: Peak::default(),
+            auditions: AtomicU64::new(0),
+output_peak: Peak::default(),
             microphones: Default::default(),
             reduction: Peak::default(),
             groove_playing: AtomicBool::default(),

@@ -4,7 +4,8 @@
 //! The arithmetic here is always inlined into a dispatched function, where the compiler turns it
 //! into the widest vectors that the processor has.
 
-use fearless_simd::{f32x8, prelude::*};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x8, f32x16, prelude::*};
 
 use super::element_wise::{element_wise, elementary_methods};
 
@@ -17,9 +18,21 @@ pub const RUN: usize = 8 * CHUNK;
 /// Samples in a vector.
 pub const LANES: usize = 8;
 
-/// [`CHUNK`] consecutive samples.
+/// Numbers in the widest vector, which narrower processors take in parts.
+pub const WIDE: usize = 16;
+
+/// [`RUN`] consecutive samples.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
+#[repr(align(64))]
+pub struct Run(pub [f32; RUN]);
+
+impl Run {
+    pub const SILENCE: Self = Self([0.0; RUN]);
+}
+
+/// [`CHUNK`] consecutive samples.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Chunk(pub [f32; CHUNK]);
 
 impl Chunk {
@@ -85,26 +98,31 @@ impl Chunk {
         (self, total)
     }
 
-    /// The chunk whose samples are the sums across each of `vectors`. Adding by transposition
-    /// takes a third of the shuffles that summing them one by one would.
+    /// The chunk whose samples are the sums across each of `vectors`.
     #[inline(always)]
     pub fn from_sums<S: Simd>(vectors: &[f32x8<S>; CHUNK]) -> Self {
+        let mut pairs = [vectors[0].combine(vectors[0]); WIDE];
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            *pair = vectors[index].combine(vectors[index + WIDE]);
+        }
+        Self::from_paired_sums(&pairs)
+    }
+
+    /// The same, where each of the early ones has the one half a chunk later beside it. Adding by
+    /// transposition takes a third of the shuffles that summing them one by one would.
+    #[inline(always)]
+    pub fn from_paired_sums<S: Simd>(pairs: &[f32x16<S>; WIDE]) -> Self {
         #[inline(always)]
-        fn add_pairs<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
+        fn add<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
             let (even, odd) = first.deinterleave(second);
             even + odd
         }
-        let mut sums = Self::SILENCE;
-        for (out, v) in sums
-            .vectors()
-            .iter_mut()
-            .zip(vectors.as_chunks::<LANES>().0)
-        {
-            let early = add_pairs(add_pairs(v[0], v[1]), add_pairs(v[2], v[3]));
-            let late = add_pairs(add_pairs(v[4], v[5]), add_pairs(v[6], v[7]));
-            add_pairs(early, late).store_array(out);
+        #[inline(always)]
+        fn add_eight<S: Simd>(v: &[f32x16<S>]) -> f32x16<S> {
+            add(add(add(v[0], v[1]), add(v[2], v[3])), add(add(v[4], v[5]), add(v[6], v[7])))
         }
-        sums
+        let (early, late) = add_eight(&pairs[..LANES]).deinterleave(add_eight(&pairs[LANES..]));
+        bytemuck::must_cast([early.to_array(), late.to_array()])
     }
 }
 

@@ -191,13 +191,11 @@ impl DirectForm {
 pub struct Biquad {
     /// The impulse response after `LANES` zeros, so that any delay of it is a slice.
     impulse: [f32; 2 * LANES],
-    /// What each of the two states adds to the next vector.
-    from_state: [[f32; LANES]; 2],
-    /// And to the states after it.
-    carried: [[f32; 2]; 2],
-    feed_forward: [f32; 2],
-    feed_back: [f32; 2],
-    state: [f32; 2],
+    /// What each number that it remembers adds to the next vector.
+    from_memory: [[f32; LANES]; 4],
+    /// The last two inputs, the last output and the step to that. Unlike the output before, the step
+    /// holds a low pitch exactly in `f32`.
+    memory: [f32; 4],
 }
 
 impl Biquad {
@@ -205,42 +203,35 @@ impl Biquad {
         let at_rest = section.digital(rate_hz);
         let run = |mut input: f64, state: [f64; 2]| {
             let mut filter = DirectForm { state, ..at_rest };
-            let samples: [f32; LANES] =
-                std::array::from_fn(|_| filter.next(std::mem::take(&mut input)) as f32);
-            (samples, filter.state.map(|it| it as f32))
+            std::array::from_fn(|_| filter.next(std::mem::take(&mut input)) as f32)
         };
-        let (first, second) = (run(0.0, [1.0, 0.0]), run(0.0, [0.0, 1.0]));
         let ([_, b1, b2], [a1, a2]) = (at_rest.feed_forward, at_rest.feed_back);
         let mut impulse = [0.0; 2 * LANES];
-        impulse[LANES..].copy_from_slice(&run(1.0, [0.0; 2]).0);
+        impulse[LANES..].copy_from_slice(&run(1.0, [0.0; 2]));
+        let states = [[b2, 0.0], [b1, b2], [-a1 - a2, -a2], [a2, 0.0]];
         Self {
             impulse,
-            from_state: [first.0, second.0],
-            carried: [first.1, second.1],
-            feed_forward: [b1 as f32, b2 as f32],
-            feed_back: [a1 as f32, a2 as f32],
-            state: [0.0; 2],
+            from_memory: states.map(|state| run(0.0, state)),
+            memory: [0.0; 4],
         }
     }
 
     /// Takes new coefficients over its old state.
     pub fn retune(&mut self, section: Section, rate_hz: f64) {
         *self = Self {
-            state: self.state,
-            ..Self::new(section, rate_hz)
+            memory: self.memory,
+..Self::new(section, rate_hz)
         };
     }
 
     /// Multiplies what it remembers.
     pub fn scale(&mut self, gain: f32) {
-        self.state = self.state.map(|state| state * gain);
+        self.memory = self.memory.map(|it| it * gain);
     }
 
     #[inline(always)]
     pub fn filter<S: Simd>(&mut self, simd: S, chunk: &mut Chunk) {
-        for vector in chunk.vectors() {
-            self.filter_vector(simd, vector);
-        }
+        self.filter_vectors(simd, chunk.vectors());
     }
 
     /// Runs each chunk through its own filter. They may run
@@ -260,29 +251,38 @@ impl Biquad {
     /// Forgets what would turn denormal or is not a number.
     #[inline(always)]
     pub fn flush(&mut self) {
-        if !(1e-14..f32::INFINITY).contains(&(self.state[0].abs() + self.state[1].abs())) {
-            self.state = [0.0; 2];
+        if !(1e-14..f32::INFINITY).contains(&self.memory.iter().map(|it| it.abs()).sum()) {
+            self.memory = [0.0; 4];
         }
     }
 
     #[inline(always)]
-    pub fn filter_vector<S: Simd>(&mut self, simd: S, vector: &mut [f32; LANES]) {
-        let ([b1, b2], [a1, a2]) = (self.feed_forward, self.feed_back);
-        let first = f32x8::load_array(simd, self.from_state[0]);
-        let second = f32x8::load_array(simd, self.from_state[1]);
-        let mut sum = f32x8::splat(simd, 0.0);
-        for (delay, &input) in vector.iter().enumerate() {
-            let delayed = f32x8::from_slice(simd, &self.impulse[LANES - delay..][..LANES]);
-            sum = delayed.mul_add(input, sum);
+    pub fn filter_vectors<S: Simd>(&mut self, simd: S, vectors: &mut [[f32; LANES]]) {
+        let mut columns = [f32x8::splat(simd, 0.0); LANES + 4];
+        for (index, column) in columns.iter_mut().enumerate() {
+            *column = match index.checked_sub(LANES) {
+                None => f32x8::from_slice(simd, &self.impulse[LANES - index..][..LANES]),
+                Some(index) => f32x8::load_array(simd, self.from_memory[index]),
+            };
         }
-        let ([.., x2, x1], [.., y2, y1]) = (*vector, sum.to_array());
-        let fresh = [(b1 * x1 + b2 * x2) - (a1 * y1 + a2 * y2), b2 * x1 - a2 * y1];
-        let ([s0, s1], [c0, c1]) = (self.state, self.carried);
-        *vector = first.mul_add(s0, second.mul_add(s1, sum)).to_array();
-        self.state = [
-            (fresh[0] + c0[0] * s0) + c1[0] * s1,
-            (fresh[1] + c0[1] * s0) + c1[1] * s1,
-        ];
+        let [.., of_earlier, of_last, of_output, of_step] = columns;
+        let mut memory = [f32x8::splat(simd, 0.0); 4];
+        for (vector, number) in memory.iter_mut().zip(self.memory) {
+            *vector = f32x8::splat(simd, number);
+        }
+        for vector in vectors {
+            let [earlier, last, output, step] = memory;
+            let mut sums = [of_earlier * earlier, of_last * last];
+            for (index, &input) in vector.iter().enumerate() {
+                sums[index % 2] = columns[index].mul_add(input, sums[index % 2]);
+            }
+            let outputs = of_step.mul_add(step, of_output.mul_add(output, sums[0] + sums[1]));
+            let ([.., x2, x1], [.., y2, y1]) = (*vector, outputs.to_array());
+            let output = f32x8::splat(simd, y1);
+            memory = [f32x8::splat(simd, x2), f32x8::splat(simd, x1), output, output - y2];
+            outputs.store_array(vector);
+        }
+        self.memory = [memory[0][0], memory[1][0], memory[2][0], memory[3][0]];
     }
 }
 

@@ -53,5 +53,12 @@ pub fn swapped<S: Simd>(vector: f32x8<S>) -> f32x8<S> {
     high.combine(low)
 }
 
+/// For a loop over rows that are vectors already. The compiler may otherwise make its vectors across
+/// the rows, and gather every number for them, which is several times slower.
+#[inline(always)]
+pub fn one_row_at_a_time() {
+    std::hint::black_box(());
+}
+
 element_wise!(Lanes: Add::add, Sub::sub, Mul::mul, Div::div);
 elementary_methods!(Lanes: cos_turns = cosine, sinc = sinc, exp2 = exp2);

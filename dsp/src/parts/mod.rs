@@ -1,5 +1,6 @@
 //! Building blocks that voices share. Each one produces a [`chunk::Chunk`] at a time.
 
+pub mod aligned;
 pub mod bridged_t;
 pub mod chunk;
 pub mod edge_table;

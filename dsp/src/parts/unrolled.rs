@@ -21,10 +21,13 @@ struct Side {
     states: [f32; LANES],
 }
 
+/// What each input, and then each state, gives to the outputs and to the next states.
+#[repr(align(64))]
+struct Columns([[f32; 2 * LANES]; LANES + STATES]);
+
 pub struct Unrolled {
     filters: [Svf; FILTERS],
-    /// What each input, and then each state, gives to the outputs and to the next states.
-    columns: [[f32; 2 * LANES]; LANES + STATES],
+    columns: Columns,
     sides: [Side; 2],
     /// How much of the present vector has come.
     filled: usize,
@@ -52,8 +55,8 @@ impl Unrolled {
         }
         Self {
             filters,
-            columns,
-            sides,
+columns: Columns(columns),
+sides,
             filled: 0,
         }
     }
@@ -101,9 +104,11 @@ impl Unrolled {
             let (early, rest) = samples.split_at_mut(early);
             let (vectors, late) = rest.as_chunks_mut::<LANES>();
             side.take_part(simd, &self.columns, self.filled, early);
-            for vector in vectors {
-                (*vector, side.states) = respond(simd, &self.columns, vector, &side.states);
-            }
+            let mut states = side.states;
+for vector in vectors {
+(*vector, states) = respond(simd, &self.columns, vector, states);
+}
+side.states = states;
             side.take_part(simd, &self.columns, 0, late);
         }
         if sides.len() == 1 {
@@ -119,7 +124,7 @@ impl Side {
     fn take_part<S: Simd>(
         &mut self,
         simd: S,
-        columns: &[[f32; 2 * LANES]; LANES + STATES],
+        columns: &Columns,
         start: usize,
         samples: &mut [f32],
     ) {
@@ -128,7 +133,7 @@ impl Side {
         }
         let part = start..start + samples.len();
         self.inputs[part.clone()].copy_from_slice(samples);
-        let (outputs, states) = respond(simd, columns, &self.inputs, &self.states);
+        let (outputs, states) = respond(simd, columns, &self.inputs, self.states);
         if part.end == LANES {
             (self.inputs, self.states) = ([0.0; LANES], states);
         }
@@ -144,18 +149,17 @@ fn states_of(filters: &mut [Svf; FILTERS]) -> impl Iterator<Item = &mut Frame> {
 #[inline(always)]
 fn respond<S: Simd>(
     simd: S,
-    columns: &[[f32; 2 * LANES]; LANES + STATES],
+    columns: &Columns,
     inputs: &[f32; LANES],
-    states: &[f32; LANES],
+    states: [f32; LANES],
 ) -> ([f32; LANES], [f32; LANES]) {
+    let (of_inputs, of_states) = columns.0.split_at(LANES);
     let mut sums = [f32x16::splat(simd, 0.0); 2];
-    for (index, column) in columns.iter().enumerate() {
-        let weight = if index < LANES {
-            inputs[index]
-        } else {
-            states[index - LANES]
-        };
-        sums[index % 2] = f32x16::load_array_ref(simd, column).mul_add(weight, sums[index % 2]);
+    for (columns, weights) in [(of_inputs, inputs), (of_states, &states)] {
+        for (index, column) in columns.iter().enumerate() {
+            let column = f32x16::load_array_ref(simd, column);
+            sums[index % 2] = column.mul_add(weights[index], sums[index % 2]);
+        }
     }
     let (outputs, states): (f32x8<S>, f32x8<S>) = (sums[0] + sums[1]).split();
     (outputs.to_array(), states.to_array())

@@ -4,6 +4,8 @@
 //! and whatever else is playing. The echoes are velvet noise (Järveläinen and Karjalainen, 2007):
 //! one at a random time in each of many equal spans, with a random sign.
 
+use fearless_simd::Simd;
+
 use super::change::{Crossfade, across_chunk, change_chunks};
 use super::line::{Line, Tap, Vigil};
 use super::space::{Kind, LONGEST_GATE_SECONDS, Space};
@@ -45,8 +47,7 @@ impl Burst {
 
     /// Returns two unrelated versions of the tail, unless it is asleep.
     #[inline(always)]
-    pub fn step(
-        &mut self,
+    pub fn step<S: Simd>(&mut self, simd: S,
         feed: &[Chunk; 2],
         space: &Space,
         glide_chunks: u32,
@@ -67,11 +68,13 @@ impl Burst {
         }
         let mut tails = [Chunk::SILENCE; 2];
         for (side, tail) in tails.iter_mut().enumerate() {
-            *tail = self.lines[side].sum(&self.taps.now[side]);
+            self.lines[side].add_to(simd, &self.taps.now[side], tail);
         }
         if let Some((old, share)) = self.taps.fading() {
             for (side, tail) in tails.iter_mut().enumerate() {
-                *tail = *tail + (self.lines[side].sum(&old[side]) - *tail) * share;
+                let mut before = Chunk::SILENCE;
+self.lines[side].add_to(simd, &old[side], &mut before);
+*tail = *tail + (before - *tail) * share;
             }
         }
         self.lines[0].push(feed[0]);

@@ -1,6 +1,9 @@
 //! A delay line that is written and read a chunk at a time, and the watch that puts it to sleep.
 
-use crate::parts::chunk::{CHUNK, Chunk};
+use fearless_simd::{f32x16, prelude::*};
+
+use crate::parts::aligned::Aligned;
+use crate::parts::chunk::{CHUNK, Chunk, WIDE};
 use crate::parts::level::peak;
 
 /// What a line keeps. Less would turn denormal, and more is no sound.
@@ -28,9 +31,9 @@ impl Tap {
 
 pub struct Line {
     /// A ring, followed by a copy of its first chunk, so that no read has to wrap.
-    samples: Box<[f32]>,
-    mask: usize,
-    next: usize,
+    samples: Aligned<f32>,
+    mask: u32,
+next: u32,
 }
 
 impl Line {
@@ -38,8 +41,8 @@ impl Line {
     pub fn new(longest_seconds: f64, rate_hz: f64) -> Self {
         let length = ((longest_seconds * rate_hz) as usize + CHUNK).next_power_of_two();
         Self {
-            samples: vec![0.0; length + CHUNK].into(),
-            mask: length - 1,
+            samples: Aligned::zeros(length + CHUNK),
+            mask: length as u32 - 1,
             next: 0,
         }
     }
@@ -47,29 +50,39 @@ impl Line {
     #[inline(always)]
     pub fn push(&mut self, chunk: Chunk) {
         let chunk = chunk.map(|it| if KEPT.contains(&it.abs()) { it } else { 0.0 });
-        self.samples[self.next..][..CHUNK].copy_from_slice(&chunk.0);
+        self.samples[self.next as usize..][..CHUNK].copy_from_slice(&chunk.0);
         if self.next == 0 {
-            self.samples[self.mask + 1..].copy_from_slice(&chunk.0);
+            self.samples[self.mask as usize + 1..].copy_from_slice(&chunk.0);
         }
-        self.next = (self.next + CHUNK) & self.mask;
+        self.next = (self.next + CHUNK as u32) & self.mask;
     }
 
     /// What a tap gives during the chunk that will be pushed next.
     #[inline(always)]
     pub fn read(&self, tap: Tap) -> Chunk {
-        let start = self.next.wrapping_sub(tap.delay_samples as usize) & self.mask;
         let mut chunk = Chunk::SILENCE;
-        chunk.0.copy_from_slice(&self.samples[start..start + CHUNK]);
+        chunk.0.copy_from_slice(self.delayed(tap));
         chunk * tap.gain
     }
 
+    /// Adds what several give.
     #[inline(always)]
-    pub fn sum(&self, taps: &[Tap]) -> Chunk {
-        let mut sum = Chunk::SILENCE;
+    pub fn add_to<S: Simd>(&self, simd: S, taps: &[Tap], sum: &mut Chunk) {
+        let (early, late) = sum.0.split_at_mut(WIDE);
+        let mut sums = [f32x16::from_slice(simd, early), f32x16::from_slice(simd, late)];
         for &tap in taps {
-            sum = sum + self.read(tap);
+            for (sum, samples) in sums.iter_mut().zip(self.delayed(tap).as_chunks().0) {
+                *sum = f32x16::load_array_ref(simd, samples).mul_add(tap.gain, *sum);
+            }
         }
-        sum
+        sums[0].store_slice(early);
+        sums[1].store_slice(late);
+    }
+
+    #[inline(always)]
+    fn delayed(&self, tap: Tap) -> &[f32] {
+        let start = self.next.wrapping_sub(tap.delay_samples) as usize & self.mask as usize;
+&self.samples[..self.mask as usize + CHUNK][start..][..CHUNK]
     }
 
     pub fn scale(&mut self, gain: f32) {

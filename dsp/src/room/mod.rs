@@ -23,4 +23,4 @@ mod tail;
 
 pub use paths::{Microphones, Place};
 pub use space::ROOM_TAIL_SECONDS;
-pub use stage::{Room, Stereo};
+pub use stage::Room;

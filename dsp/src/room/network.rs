@@ -1,13 +1,13 @@
 //! The late sound of a room or a plate: a feedback delay network (Jot and Chaigne, 1991) of 16
 //! lines, mixed by a Hadamard matrix, with a loss for each of three bands.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::change::{Crossfade, across_chunk, change_chunks};
 use super::line::{Line, Tap, Vigil};
 use super::space::{Kind, LARGEST_LINE_SCALE, Space};
 use crate::parts::TIME_CONSTANTS_PER_T60;
-use crate::parts::chunk::{CHUNK, Chunk, LANES};
+use crate::parts::chunk::{CHUNK, Chunk, WIDE};
 use crate::parts::filter::{Biquad, Section};
 use crate::parts::ramp::Ramp;
 
@@ -176,10 +176,10 @@ impl Network {
 /// The fast Walsh–Hadamard transform, across the lines.
 #[inline(always)]
 fn mix<S: Simd>(simd: S, chunks: &mut [Chunk; LINES]) {
-    for at in 0..CHUNK / LANES {
-        let mut rows = [f32x8::splat(simd, 0.0); LINES];
+    for at in 0..CHUNK / WIDE {
+        let mut rows = [f32x16::splat(simd, 0.0); LINES];
         for (row, chunk) in rows.iter_mut().zip(&mut *chunks) {
-            *row = f32x8::load_array_ref(simd, &chunk.vectors()[at]);
+            *row = f32x16::load_array_ref(simd, &chunk.0.as_chunks().0[at]);
         }
         for _ in 0..LINES.ilog2() {
             let before = rows;
@@ -189,7 +189,7 @@ fn mix<S: Simd>(simd: S, chunks: &mut [Chunk; LINES]) {
             }
         }
         for (row, chunk) in rows.iter().zip(&mut *chunks) {
-            row.store_array(&mut chunk.vectors()[at]);
+            row.store_array(&mut chunk.0.as_chunks_mut().0[at]);
         }
     }
 }

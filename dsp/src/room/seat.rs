@@ -1,17 +1,20 @@
 //! One pad in the room: its recent sound, and what the microphones and the tail get of it.
 
+use fearless_simd::Simd;
+
 use super::change::{Crossfade, change_chunks};
 use super::line::{Line, Vigil, is_audible};
 use super::paths::{LONGEST_PATH_SECONDS, MICROPHONE_COUNT, Paths, Place};
 use super::space::Space;
 use crate::parts::chunk::Chunk;
+use crate::parts::lanes::one_row_at_a_time;
 
 /// What has arrived, over one chunk, along each kind of path.
 #[derive(Clone, Copy)]
 pub struct Arrivals {
     pub straight: [Chunk; MICROPHONE_COUNT],
     pub reflected: [Chunk; MICROPHONE_COUNT],
-    /// What is sent to the tail, left and right.
+    /// What is sent to the tail, as mid and side.
     pub feed: [Chunk; 2],
 }
 
@@ -25,7 +28,8 @@ impl Arrivals {
     #[inline(always)]
     fn add(&mut self, more: &Self, share: Chunk) {
         for index in 0..MICROPHONE_COUNT {
-            self.straight[index] = self.straight[index] + more.straight[index] * share;
+one_row_at_a_time();
+self.straight[index] = self.straight[index] + more.straight[index] * share;
             self.reflected[index] = self.reflected[index] + more.reflected[index] * share;
         }
     }
@@ -83,10 +87,16 @@ impl Seat {
 
     /// Takes in a chunk of the pad's sound, and adds what arrives during the next.
     #[inline(always)]
-    pub fn step(&mut self, [left, right]: [Chunk; 2], space: &Space, sums: &mut Arrivals) {
-        let (mid, side) = ((left + right) * 0.5, (left - right) * 0.5);
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        mid: Chunk,
+        side: Option<Chunk>,
+        space: &Space,
+        sums: &mut Arrivals,
+    ) {
         if !self.is_awake() {
-            if !is_audible(&mid) && !is_audible(&side) {
+            if !is_audible(&mid) && !side.as_ref().is_some_and(is_audible) {
                 return;
             }
             self.paths.finish();
@@ -94,18 +104,22 @@ impl Seat {
         if self.is_outdated {
             self.lay_paths(space);
         }
-        sums.feed = [sums.feed[0] + left, sums.feed[1] + right];
         let reach_samples = self.paths.now.reach_samples;
+        sums.feed[0] = sums.feed[0] + mid;
         self.memories[0].take_in(mid, reach_samples);
-        self.memories[1].take_in(side, reach_samples);
+        if side.is_some() || self.memories[1].vigil.is_awake() {
+            let side = side.unwrap_or(Chunk::SILENCE);
+            sums.feed[1] = sums.feed[1] + side;
+            self.memories[1].take_in(side, reach_samples);
+        }
         if let Some((old, share)) = self.paths.fading() {
             let [mut before, mut after] = [Arrivals::SILENCE; 2];
-            gather(&self.memories, old, &mut before);
-            gather(&self.memories, &self.paths.now, &mut after);
+            gather(simd, &self.memories, old, &mut before);
+            gather(simd, &self.memories, &self.paths.now, &mut after);
             sums.add(&before, share);
             sums.add(&after, share * -1.0 + 1.0);
         } else {
-            gather(&self.memories, &self.paths.now, sums);
+            gather(simd, &self.memories, &self.paths.now, sums);
         }
     }
 
@@ -135,16 +149,16 @@ impl Seat {
 
 /// The side of a stereo sound goes straight to each pair, and off no wall.
 #[inline(always)]
-fn gather([mid, side]: &[Memory; 2], paths: &Paths, sums: &mut Arrivals) {
+fn gather<S: Simd>(simd: S, [mid, side]: &[Memory; 2], paths: &Paths, sums: &mut Arrivals) {
     for index in 0..MICROPHONE_COUNT {
-        sums.straight[index] = sums.straight[index] + mid.line.read(paths.straight[index]);
-        sums.reflected[index] = sums.reflected[index] + mid.line.sum(&paths.reflected[index]);
+        (mid.line).add_to(simd, &[paths.straight[index]], &mut sums.straight[index]);
+        (mid.line).add_to(simd, &paths.reflected[index], &mut sums.reflected[index]);
     }
     if side.vigil.is_awake() {
-        for left in [0, 2] {
-            let right = left + 1;
-            sums.straight[left] = sums.straight[left] + side.line.read(paths.straight[left]);
-            sums.straight[right] = sums.straight[right] - side.line.read(paths.straight[right]);
+        for (index, sign) in [1.0, -1.0, 1.0, -1.0].into_iter().enumerate() {
+            let mut tap = paths.straight[index];
+            tap.gain *= sign;
+            side.line.add_to(simd, &[tap], &mut sums.straight[index]);
         }
     }
 }

@@ -8,8 +8,9 @@ use super::paths::{MICROPHONE_COUNT, Place};
 use super::seat::{Arrivals, Seat};
 use super::space::Space;
 use super::tail::Tail;
+use crate::hit::Width;
 use crate::kit::{KitKnob, PAD_COUNT, Values};
-use crate::parts::chunk::{CHUNK, Chunk, RUN};
+use crate::parts::chunk::{CHUNK, Chunk, Run};
 use crate::parts::level::peak;
 use crate::parts::places_of;
 use crate::parts::ramp::Ramp;
@@ -17,8 +18,7 @@ use crate::parts::ramp::Ramp;
 /// How long a hush takes.
 const HUSH_SECONDS: f64 = 0.004;
 
-/// Left and right, over one run of the engine's grid.
-pub type Stereo = [[f32; RUN]; 2];
+
 
 /// What has happened since the last hit.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,9 +39,12 @@ pub struct Room {
     is_outdated: bool,
     space: Space,
     since: Since,
-    sent: Box<[Stereo]>,
-    /// A bit for each pad that has sound in `sent`, and for each whose seat is awake.
-    senders: u64,
+    /// Each pad's mid and side.
+sent: Box<[[Run; 2]]>,
+    /// A bit for each pad that has sound in `sent`: in its mid or its side, and in its side.
+senders: u64,
+stereo_senders: u64,
+/// A bit for each pad whose seat is awake.
     seated: u64,
     seats: Box<[Seat]>,
     tail: Tail,
@@ -62,8 +65,9 @@ impl Room {
             is_outdated: true,
             space: Space::of(&Values::default()),
             since: Since::Nothing,
-            sent: vec![[[0.0; RUN]; 2]; PAD_COUNT].into(),
+            sent: vec![[Run::SILENCE; 2]; PAD_COUNT].into(),
             senders: 0,
+stereo_senders: 0,
             seated: 0,
             seats: (0..PAD_COUNT).map(|_| Seat::new(rate_hz)).collect(),
             tail: Tail::new(rate_hz),
@@ -111,10 +115,11 @@ impl Room {
         self.seats[pad].move_to(place);
     }
 
-    /// What a pad's sound is added to, at its place in the run.
-    pub fn send(&mut self, pad: usize) -> &mut Stereo {
+    /// What a pad's mid is added to and, in stereo, its side.
+    pub fn send(&mut self, pad: usize, width: Width) -> &mut [Run] {
         self.senders |= 1 << pad;
-        &mut self.sent[pad]
+        self.stereo_senders |= u64::from(width == Width::Stereo) << pad;
+        &mut self.sent[pad][..=width as usize]
     }
 
     /// Multiplies all the sound that is still to come.
@@ -124,26 +129,26 @@ impl Room {
         self.pairs.scale(gain);
         self.heard = self.heard.map(|chunk| chunk * gain);
         for pad in places_of(self.senders) {
-            (self.sent[pad].iter_mut().flatten()).for_each(|sample| *sample *= gain);
+            (self.sent[pad].iter_mut().flat_map(|run| &mut run.0)).for_each(|sample| *sample *= gain);
         }
     }
 
     /// Falls silent at once.
     pub fn reset(&mut self) {
         self.sleep();
-        places_of(self.senders).for_each(|pad| self.sent[pad] = [[0.0; RUN]; 2]);
-        self.senders = 0;
+        places_of(self.senders).for_each(|pad| self.sent[pad] = [Run::SILENCE; 2]);
+        (self.senders, self.stereo_senders) = (0, 0);
     }
 
     /// Takes what has been sent over a part of the run, and overwrites that part of each pair's
     /// output.
-    pub fn process(&mut self, part: std::ops::Range<usize>, outputs: &mut [Stereo; 2]) {
+    pub fn process(&mut self, part: std::ops::Range<usize>, outputs: &mut [[Run; 2]; 2]) {
         let mut start = part.start;
         while start < part.end {
             let (chunk, offset) = (start / CHUNK, start % CHUNK);
             let count = (CHUNK - offset).min(part.end - start);
             for (out, heard) in (outputs.iter_mut().flatten()).zip(&self.heard) {
-                out[start..start + count].copy_from_slice(&heard.0[offset..offset + count]);
+                out.0[start..start + count].copy_from_slice(&heard.0[offset..offset + count]);
             }
             start += count;
             if offset + count == CHUNK {
@@ -152,11 +157,15 @@ impl Room {
         }
         // Silence that was sent must not keep it awake, since blocks decide how much of that comes.
         let waiting = start - start % CHUNK..start;
+        if waiting.is_empty() {
+            self.senders = 0;
+        }
         for pad in places_of(self.senders) {
-            if (self.sent[pad].iter()).all(|side| peak(&side[waiting.clone()]) == 0.0) {
+            if (self.sent[pad].iter()).all(|side| peak(&side.0[waiting.clone()]) == 0.0) {
                 self.senders &= !(1 << pad);
             }
         }
+        self.stereo_senders &= self.senders;
     }
 
     /// Takes in a chunk of the run, and works out the next.
@@ -167,13 +176,13 @@ impl Room {
         }
         let mut arrivals = Arrivals::SILENCE;
         for pad in places_of(self.senders | self.seated) {
-            let [left, right] = &mut self.sent[pad];
-            let mut sides = [take_chunk(left, chunk), take_chunk(right, chunk)];
+            let ([mid, side], seat) = (&mut self.sent[pad], &mut self.seats[pad]);
+            let mut mid = take_chunk(mid, chunk);
+            let mut side = (self.stereo_senders >> pad & 1 == 1).then(|| take_chunk(side, chunk));
             if self.since == Since::Hush {
-                sides = [Chunk::SILENCE; 2];
+                (mid, side) = (Chunk::SILENCE, None);
             }
-            let seat = &mut self.seats[pad];
-            seat.step(sides, &self.space, &mut arrivals);
+            seat.step(simd, mid, side, &self.space, &mut arrivals);
             self.seated = self.seated & !(1 << pad) | u64::from(seat.is_awake()) << pad;
         }
         let glide_chunks = change_chunks(self.is_running, self.rate_hz);
@@ -181,9 +190,8 @@ impl Room {
         if !self.is_running {
             return;
         }
-        let late = self
-            .tail
-            .step(simd, arrivals.feed, &self.space, glide_chunks);
+        let [mid, side] = arrivals.feed;
+let late = self.tail.step(simd, [mid + side, mid - side], &self.space, glide_chunks);
         self.pairs.hear(simd, &arrivals, &late, &mut self.heard);
         let mut is_over = self.seated == 0 && !self.tail.is_awake() && !self.pairs.is_awake();
         if let Some(hush) = &mut self.hush {
@@ -222,6 +230,6 @@ impl Room {
 }
 
 #[inline(always)]
-fn take_chunk(run: &mut [f32; RUN], place: usize) -> Chunk {
-    Chunk(std::mem::take(&mut run.as_chunks_mut().0[place]))
+fn take_chunk(run: &mut Run, place: usize) -> Chunk {
+    Chunk(std::mem::take(&mut run.0.as_chunks_mut().0[place]))
 }

@@ -73,7 +73,7 @@ impl Tail {
         }
         let mut late =
             (self.network.step(simd, &feed, space, glide_chunks)).unwrap_or([Chunk::SILENCE; 4]);
-        if let Some([mid, side]) = self.burst.step(&feed, space, glide_chunks) {
+        if let Some([mid, side]) = self.burst.step(simd, &feed, space, glide_chunks) {
             (late[2], late[3]) = (late[2] + mid, late[3] + side);
         }
         late

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::shaken::{LONGEST_T60_SECONDS, Shaken};
 use crate::kit::PAD_COUNT;
-use crate::parts::chunk::RUN;
+use crate::parts::chunk::Run;
 use crate::parts::level::peak;
 use crate::physical::Resonance;
 
@@ -18,7 +18,7 @@ pub struct Sympathy {
     /// One for each pad.
     drums: Box<[Shaken]>,
     /// The voices of every drum that shakes others, over this run.
-    heard: [f32; RUN],
+    heard: Run,
     has_heard: bool,
     is_sounding: bool,
     /// The gain on all that is shaken.
@@ -36,7 +36,7 @@ impl Sympathy {
             simd,
             rate_hz,
             drums: (0..PAD_COUNT).map(|_| Shaken::new()).collect(),
-            heard: [0.0; RUN],
+            heard: Run::SILENCE,
             has_heard: false,
             is_sounding: false,
             level: 0.0,
@@ -96,7 +96,7 @@ impl Sympathy {
         }
         self.has_heard = true;
         for sums in [&mut self.heard, &mut drum.own] {
-            (sums[start..].iter_mut().zip(voices)).for_each(|(sum, sample)| *sum += sample);
+            (sums.0[start..].iter_mut().zip(voices)).for_each(|(sum, sample)| *sum += sample);
         }
     }
 
@@ -104,21 +104,21 @@ impl Sympathy {
     pub fn step(&mut self) {
         self.is_sounding = false;
         for drum in &mut self.drums {
-            if drum.is_listening || drum.is_sounding {
+            if drum.is_listening && self.has_heard || drum.is_sounding {
                 dispatch!(self.simd, simd => drum.step(simd, &self.heard, self.level));
                 if self.is_hushed {
                     drum.fade_out();
                 }
                 self.is_sounding |= drum.is_sounding;
             } else if self.has_heard {
-                drum.own.fill(0.0);
+                drum.own = Run::SILENCE;
             }
         }
-        (self.heard, self.has_heard) = ([0.0; RUN], false);
+        (self.heard, self.has_heard) = (Run::SILENCE, false);
     }
 
     /// What a pad gives over this run, if anything.
-    pub fn sound(&self, pad: usize) -> Option<&[f32; RUN]> {
+    pub fn sound(&self, pad: usize) -> Option<&Run> {
         let drum = &self.drums[pad];
         drum.is_sounding.then_some(&drum.sound)
     }
@@ -127,8 +127,8 @@ impl Sympathy {
     pub fn reset(&mut self) {
         for drum in &mut self.drums {
             drum.rest();
-            drum.own.fill(0.0);
+            drum.own = Run::SILENCE;
         }
-        (self.heard, self.has_heard, self.is_sounding) = ([0.0; RUN], false, false);
+        (self.heard, self.has_heard, self.is_sounding) = (Run::SILENCE, false, false);
     }
 }

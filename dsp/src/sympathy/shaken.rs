@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use fearless_simd::{f32x8, prelude::*};
 
 use super::wires::Wires;
-use crate::parts::chunk::{CHUNK, Chunk, LANES, RUN};
+use crate::parts::chunk::{CHUNK, Chunk, LANES, RUN, Run};
 use crate::parts::filter::{Biquad, Section};
 use crate::parts::level::peak;
 use crate::parts::{SILENT_LEVEL, TIME_CONSTANTS_PER_T60};
@@ -38,9 +38,9 @@ pub struct Shaken {
     pub is_listening: bool,
     pub is_sounding: bool,
     /// Its own voices over this run.
-    pub own: [f32; RUN],
+    pub own: Run,
     /// What it gives over this run.
-    pub sound: [f32; RUN],
+    pub sound: Run,
 }
 
 impl Shaken {
@@ -51,8 +51,8 @@ impl Shaken {
             wires: None,
             is_listening: false,
             is_sounding: false,
-            own: [0.0; RUN],
-            sound: [0.0; RUN],
+            own: Run::SILENCE,
+            sound: Run::SILENCE,
         }
     }
 
@@ -81,28 +81,28 @@ impl Shaken {
 
     /// Works out this run's sound from all that was heard in the last, less its own part of that.
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, heard: &[f32; RUN], level: f32) {
-        let mut others = [0.0; RUN];
+    pub fn step<S: Simd>(&mut self, simd: S, heard: &Run, level: f32) {
+        let mut others = Run::SILENCE;
         if self.is_listening {
-            for (other, (all, own)) in others.iter_mut().zip(heard.iter().zip(&self.own)) {
+            for (other, (all, own)) in others.0.iter_mut().zip(heard.0.iter().zip(&self.own.0)) {
                 *other = all - own;
             }
         }
-        self.own.fill(0.0);
-        let is_shaken = (SHAKING_LEVEL..f32::INFINITY).contains(&(peak(&others) * level));
+        self.own = Run::SILENCE;
+        let is_shaken = (SHAKING_LEVEL..f32::INFINITY).contains(&(peak(&others.0) * level));
         if !is_shaken && !self.is_sounding {
             return;
         }
         self.hum(simd, &others, level);
         if let Some(wires) = &mut self.wires {
             let felt = HUM_IN_WIRES / level.max(1.0);
-            for (&other, sound) in (others.as_chunks().0.iter()).zip(self.sound.as_chunks_mut().0) {
+            for (&other, sound) in (others.0.as_chunks().0.iter()).zip(self.sound.0.as_chunks_mut().0) {
                 let hum = Chunk(*sound);
                 *sound = (hum + wires.rattle(simd, &(Chunk(other) + hum * felt), level)).0;
             }
         }
         let is_buzzing = self.wires.as_ref().is_some_and(Wires::is_buzzing);
-        let is_humming = (SILENT_LEVEL..f32::INFINITY).contains(&peak(&self.sound));
+        let is_humming = (SILENT_LEVEL..f32::INFINITY).contains(&peak(&self.sound.0));
         self.is_sounding = true;
         if !(is_shaken || is_buzzing || is_humming) {
             self.rest();
@@ -111,15 +111,15 @@ impl Shaken {
 
     /// Overwrites its sound with the heads' hum.
     #[inline(always)]
-    fn hum<S: Simd>(&mut self, simd: S, others: &[f32; RUN], level: f32) {
+    fn hum<S: Simd>(&mut self, simd: S, others: &Run, level: f32) {
         let mut vectors = [f32x8::splat(simd, 0.0); CHUNK];
-        for (vector, samples) in vectors.iter_mut().zip(others.as_chunks().0) {
+        for (vector, samples) in vectors.iter_mut().zip(others.0.as_chunks().0) {
             *vector = f32x8::load_array_ref(simd, samples);
         }
         let mut rings = [Chunk::from_sums(&vectors) * (level / LANES as f32); 2];
         Biquad::filter_each(simd, &mut self.hums, &mut rings);
         let shares = f32x8::from_slice(simd, &Chunk::RAMP.0[1..=LANES]) / LANES as f32;
-        for (samples, hum) in (self.sound.as_chunks_mut().0.iter_mut()).zip((rings[0] + rings[1]).0)
+        for (samples, hum) in (self.sound.0.as_chunks_mut().0.iter_mut()).zip((rings[0] + rings[1]).0)
         {
             let from = std::mem::replace(&mut self.last_hum, hum);
             shares.mul_add(hum - from, from).store_array(samples);
@@ -128,7 +128,7 @@ impl Shaken {
 
     /// Fades what it gives over this run, which is then its last.
     pub fn fade_out(&mut self) {
-        for (place, sample) in self.sound.iter_mut().enumerate() {
+        for (place, sample) in self.sound.0.iter_mut().enumerate() {
             *sample *= 1.0 - place as f32 / RUN as f32;
         }
         self.stop();

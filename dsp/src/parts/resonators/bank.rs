@@ -8,7 +8,7 @@ use fearless_simd::{f32x8, prelude::*};
 use super::group::{GROUP_ROWS, MOST_GROUPS};
 use super::scatter;
 use crate::parts::chunk::{CHUNK, Chunk};
-use crate::parts::lanes::Lanes;
+use crate::parts::lanes::{Lanes, one_row_at_a_time};
 
 /// A mode that turns more than this in a sample is left out, and none is bent past the next.
 const TOP_RADIANS: f32 = 2.7;
@@ -255,6 +255,7 @@ impl Resonators {
         for group in groups_in(self.state.live) {
             let (rows, swings) = (&self.rows[group], &self.state.swings[group]);
             for place in 0..GROUP_ROWS {
+one_row_at_a_time();
                 powers[place] = powers[place] + rows[place].power(swings[place]);
             }
         }

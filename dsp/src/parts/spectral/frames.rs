@@ -3,16 +3,16 @@
 use std::f64::consts::TAU;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use fearless_simd::{f32x8, f32x16, prelude::*};
-use num_complex::Complex32;
+use fearless_simd::{f32x16, f64x8, prelude::*};
+use num_complex::{Complex32, Complex64};
 use rustfft::{Fft, FftPlanner};
 
 use super::lobes::taper;
 use super::sides::Sides;
-use super::spectrum::{BINS, BINS_BELOW_ZERO as ZERO, Profile, Spectrum};
+use super::spectrum::{BINS, Bins, Profile, Spectrum};
 use crate::hit::Width;
-use crate::parts::chunk::Chunk;
-use crate::parts::lanes::LANES;
+use crate::parts::aligned::Aligned;
+use crate::parts::chunk::{Chunk, LANES, WIDE};
 
 /// Frames come about this often at every rate.
 const HOP_SECONDS: f64 = 256.0 / 48_000.0;
@@ -69,12 +69,16 @@ pub struct Frames {
     rate_hz: f64,
     /// For mono, which needs half the length, and for stereo.
     transforms: [Arc<dyn Fft<f32>>; 2],
-    /// The cosine and the sine of each bin's turn in one sample, halved.
-    turns: Box<[[f32; BINS]; 2]>,
-    buffer: Box<[Complex32]>,
-    scratch: Box<[Complex32]>,
+    /// Half the cosine and the sine of the turn that each of a spectrum's first bins makes in a sample,
+    /// and the turn from there to the next vector of bins.
+    first_turns: [Bins; 2],
+    next_turn: Complex32,
+    length: usize,
+    /// A frame, and one more bin: the mirror image of 0 Hz.
+    buffer: Aligned<Complex32>,
+    scratch: Aligned<Complex32>,
     /// Over the hop before a frame's centre, and the hop after.
-    window: Box<[f32]>,
+    window: Aligned<f32>,
 }
 
 impl Frames {
@@ -89,26 +93,32 @@ impl Frames {
         let mut planner = PLANNER.lock().unwrap_or_else(|held| held.into_inner());
         let transforms = [length / 2, length].map(|length| planner.plan_fft_inverse(length));
         let scratch = transforms.iter().map(|it| it.get_inplace_scratch_len());
-        let turns = [f64::cos, f64::sin].map(|part| {
-            std::array::from_fn(|bin| 0.5 * part(TAU * bin as f64 / length as f64) as f32)
-        });
+        let turn = |bins: f64| Complex64::cis(TAU * bins / length as f64);
+        let first = |part: usize| turn((part / 2) as f64 - LANES as f64) * 0.5;
+        let first_turns = [
+            Bins(std::array::from_fn(|part| first(part).re as f32)),
+            Bins(std::array::from_fn(|part| first(part).im as f32)),
+        ];
+        let next_turn = turn(LANES as f64);
         let window = (0..2 * hop).map(|index| {
             let hops = index as f64 / hop as f64 - 1.0;
             ((1.0 - hops.abs()) / taper(hops / HOPS_PER_FRAME as f64)) as f32
         });
         Self {
             rate_hz,
-            buffer: vec![Complex32::ZERO; length].into(),
-            scratch: vec![Complex32::ZERO; scratch.max().unwrap_or(0)].into(),
+            first_turns,
+            next_turn: Complex32::new(next_turn.re as f32, next_turn.im as f32),
+            length,
+            buffer: Aligned::zeros(length + 1),
+            scratch: Aligned::zeros(scratch.max().unwrap_or(0)),
             window: window.collect(),
-            turns: Box::new(turns),
             transforms,
         }
     }
 
     /// Samples from one frame to the next.
     pub fn hop(&self) -> usize {
-        self.buffer.len() / HOPS_PER_FRAME
+        self.length / HOPS_PER_FRAME
     }
 
     pub fn hop_seconds(&self) -> f32 {
@@ -116,7 +126,7 @@ impl Frames {
     }
 
     pub fn bin_hz(&self) -> f32 {
-        (self.rate_hz / self.buffer.len() as f64) as f32
+        (self.rate_hz / self.length as f64) as f32
     }
 
     /// The width of a bin, beside one at 48 kHz.
@@ -126,7 +136,7 @@ impl Frames {
 
     /// The highest frequency that it makes.
     pub fn top_hz(&self) -> f32 {
-        let bins = ((self.buffer.len() / 2 - 1) / LANES * LANES).min(BINS - 2 * LANES) - LOBE_BINS;
+        let bins = ((self.length / 2 - 1) / LANES * LANES).min(BINS - 2 * LANES) - LOBE_BINS;
         (TOP_HZ as f32).min((bins as f32 - 0.5) * self.bin_hz())
     }
 
@@ -157,7 +167,7 @@ impl Frames {
         self.transform(simd, spectrum, stereo);
         let (hop, width) = (self.hop(), stereo.width);
         let (rising, falling) = self.window.split_at(hop);
-        ready.unpack(simd, &self.buffer, self.buffer.len() - hop, width);
+        ready.unpack(simd, &self.buffer, self.length - hop, width);
         for (ready, pending) in ready.of(width).iter_mut().zip(pending.of(width)) {
             for ((ready, pending), gain) in ready.iter_mut().zip(&**pending).zip(rising) {
                 *ready = *ready * gain + pending;
@@ -176,106 +186,61 @@ impl Frames {
     #[inline(always)]
     fn transform<S: Simd>(&mut self, simd: S, spectrum: &Spectrum, stereo: &Correlation) {
         let top = (self.top_hz() / self.bin_hz()) as usize + LOBE_BINS;
-        let count = top
-            .min(spectrum.end.saturating_sub(ZERO + 1))
-            .next_multiple_of(LANES);
-        match stereo.width {
-            Width::Mono => self.lay_out_mono(simd, spectrum, count),
-            Width::Stereo => self.lay_out_stereo(simd, spectrum, stereo, count),
-        }
         let transform = &self.transforms[stereo.width as usize];
-        transform.process_with_scratch(&mut self.buffer[..transform.len()], &mut self.scratch);
-    }
-
-    /// So that even samples come out as real parts, and odd ones as imaginary parts. Each of `count`
-    /// bins gives to its own place, and to its mirror image.
-    #[inline(always)]
-    fn lay_out_mono<S: Simd>(&mut self, simd: S, spectrum: &Spectrum, count: usize) {
-        let half = self.buffer.len() / 2;
-        let (buffer, [cosines, sines]) = (&mut self.buffer[..half], &*self.turns);
-        let [a_re, a_im, b_re, b_im] = &spectrum.planes;
-        buffer[count..].fill(Complex32::ZERO);
-        for is_mirror in [false, true] {
-            for bin in (1..=count).step_by(LANES) {
-                let re = vector(simd, a_re, ZERO + bin) + vector(simd, b_re, ZERO + bin);
-                let im = vector(simd, a_im, ZERO + bin) + vector(simd, b_im, ZERO + bin);
-                let (cosine, sine) = (vector(simd, cosines, bin), vector(simd, sines, bin));
-                if is_mirror {
-                    let (own, out) = (sine + 0.5, &mut buffer[half + 1 - LANES - bin..][..LANES]);
-                    let (re, im) = (re.mul_add(own, im * cosine), re.mul_sub(cosine, im * own));
-                    let out = bytemuck::cast_slice_mut(out);
-                    (f32x16::from_slice(simd, out) + pack(re.reverse(), im.reverse()))
-                        .store_slice(out);
-                } else {
-                    let (own, out) = (-sine + 0.5, &mut buffer[bin..][..LANES]);
-                    pack(re.mul_sub(own, im * cosine), re.mul_add(cosine, im * own))
-                        .store_slice(bytemuck::cast_slice_mut(out));
+        let length = transform.len();
+        let buffer = &mut self.buffer[..=length];
+        buffer.fill(Complex32::ZERO);
+        let vectors = spectrum.0.iter().take(1 + top.div_ceil(LANES)).enumerate();
+        let signs = f32x16::load_array(simd, std::array::from_fn(|it| [1.0, -1.0][it % 2]));
+        match stereo.width {
+            // Even samples come out as real parts, and odd ones as imaginary parts.
+            Width::Mono => {
+                let [cosine, sine] = &self.first_turns;
+                let (mut cosine, mut sine, step) = (cosine.load(simd), sine.load(simd), self.next_turn);
+                for (index, [a, b]) in vectors {
+                    let sum = a.load(simd) + b.load(simd);
+                    let (real, imaginary) = sum.deinterleave(sum);
+                    let turned = (imaginary.zip_low(real) * signs).mul_add(cosine, sum * sine);
+                    let half = sum * 0.5;
+                    lay_out(buffer, index, half - turned, (half + turned) * signs);
+                    (cosine, sine) = (
+                        cosine.mul_sub(step.re, sine * step.im),
+                        sine.mul_add(step.re, cosine * step.im),
+                    );
+                }
+            }
+            // The mid comes out as real parts, and the side as imaginary parts.
+            Width::Stereo => {
+                for (index, [a, b]) in vectors {
+                    let (a, b, start) = (a.load(simd), b.load(simd), index.saturating_sub(1) * LANES);
+                    let own = for_both_parts(simd, &stereo.own, start);
+                    let other = for_both_parts(simd, &stereo.other, start);
+                    let mirrored = other.mul_add(a, own * b) * signs;
+                    lay_out(buffer, index, own.mul_add(a, other * b), mirrored);
                 }
             }
         }
-        let sum = |bin: usize| Complex32::new(a_re[bin] + b_re[bin], a_im[bin] + b_im[bin]);
-        buffer[0] = Complex32::new(1.0, 1.0) * sum(ZERO).re;
-        for bin in 1..=ZERO {
-            let below = sum(ZERO - bin);
-            buffer[bin] += below.conj() * Complex32::new(0.5 - sines[bin], cosines[bin]);
-            buffer[half - bin] += below * Complex32::new(0.5 + sines[bin], cosines[bin]);
-        }
+        buffer[0] += buffer[length];
+        transform.process_with_scratch(&mut buffer[..length], &mut self.scratch);
     }
+}
 
-    /// So that the mid comes out as real parts, and the side as imaginary parts.
-    #[inline(always)]
-    fn lay_out_stereo<S: Simd>(
-        &mut self,
-        simd: S,
-        spectrum: &Spectrum,
-        stereo: &Correlation,
-        count: usize,
-    ) {
-        let length = self.buffer.len();
-        let [a_re, a_im, b_re, b_im] = &spectrum.planes;
-        let (own, other) = (&stereo.own.0, &stereo.other.0);
-        let (low, high) = self.buffer[1..].split_at_mut(length - 1 - count);
-        let pairs = (low.chunks_exact_mut(LANES)).zip(high.rchunks_exact_mut(LANES));
-        for (index, (positive, negative)) in pairs.enumerate() {
-            let start = ZERO + 1 + index * LANES;
-            let (a_re, a_im) = (vector(simd, a_re, start), vector(simd, a_im, start));
-            let (b_re, b_im) = (vector(simd, b_re, start), vector(simd, b_im, start));
-            let (own, other) = (vector(simd, own, start), vector(simd, other, start));
-            pack(
-                own.mul_add(a_re, other * b_re),
-                own.mul_add(a_im, other * b_im),
-            )
-            .store_slice(bytemuck::cast_slice_mut(positive));
-            let (re, im) = (
-                other.mul_add(a_re, own * b_re),
-                -other.mul_add(a_im, own * b_im),
-            );
-            pack(re.reverse(), im.reverse()).store_slice(bytemuck::cast_slice_mut(negative));
-        }
-        low[count..].fill(Complex32::ZERO);
-        self.buffer[0] = Complex32::ZERO;
-        for below in 0..=ZERO {
-            let bin = ZERO - below;
-            let [a, b] = [
-                Complex32::new(a_re[bin], a_im[bin]),
-                Complex32::new(b_re[bin], b_im[bin]),
-            ];
-            self.buffer[if below == 0 { 0 } else { length - below }] +=
-                a * own[bin] + b * other[bin];
-            self.buffer[below] += (a * other[bin] + b * own[bin]).conj();
-        }
+/// Adds one vector of a spectrum to its own bins, and another to their mirror images.
+#[inline(always)]
+fn lay_out<S: Simd>(buffer: &mut [Complex32], index: usize, own: f32x16<S>, mirrored: f32x16<S>) {
+    let last = buffer.len() - 1 - LANES;
+    let start = index.checked_sub(1).map_or(last, |index| index * LANES);
+    let mirrored = mirrored.bitcast::<f64x8<S>>().reverse().bitcast();
+    for (start, more) in [(start, own), (last + 1 - start, mirrored)] {
+        let bins: &mut [f32] = bytemuck::cast_slice_mut(&mut buffer[start..][..LANES]);
+        (f32x16::from_slice(own.simd, bins) + more).store_slice(bins);
     }
 }
 
 #[inline(always)]
-fn vector<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &values[start..][..LANES])
-}
-
-#[inline(always)]
-fn pack<S: Simd>(real: f32x8<S>, imaginary: f32x8<S>) -> f32x16<S> {
-    let (early, late) = real.interleave(imaginary);
-    early.combine(late)
+fn for_both_parts<S: Simd>(simd: S, profile: &Profile, start: usize) -> f32x16<S> {
+    let values = f32x16::from_slice(simd, &profile.0[start..][..WIDE]);
+    values.zip_low(values)
 }
 
 #[cfg(test)]
@@ -304,8 +269,7 @@ mod tests {
             dispatch!(Level::new(), simd => frames.overlap(simd, &spectrum, &stereo, [&mut ready, &mut pending]));
             let [mid, side] = &ready.0;
             samples.extend(
-                mid.iter()
-                    .zip(side)
+                mid.iter().zip(&**side)
                     .filter(|_| frame > 0)
                     .map(|(mid, side)| [*mid, *side]),
             );
@@ -324,9 +288,9 @@ mod tests {
                 let [left, _] = play(rate_hz, 1.0, |frames, frame| {
                     let turns = turns((frame * frames.hop()) as f64 / rate_hz).fract();
                     let tones = [Tones::polar(size, Lanes::splat(turns as f32))];
-                    let lobes = [Lobes::at(hz / frames.bin_hz(), &Lobes::default())];
-                    let mut spectrum = Spectrum::SILENCE;
-                    dispatch!(Level::new(), simd => spectrum.add_tones(simd, &tones, &lobes));
+                    let lobes = [Lobes::at(hz / frames.bin_hz())];
+                    let mut spectrum = Spectrum::default();
+                    dispatch!(Level::new(), simd => spectrum.set_tones(simd, &tones, &lobes));
                     spectrum
                 });
                 let exact =
@@ -345,7 +309,7 @@ mod tests {
     fn noise_has_its_level_and_correlation_all_through_a_hop() {
         let size = Profile([0.1; _]);
         let [left, right] = play(48_000.0, 0.3, |_, frame| {
-            let mut spectrum = Spectrum::SILENCE;
+            let mut spectrum = Spectrum::default();
             dispatch!(Level::new(), simd => spectrum.add_noise(simd, [&size; 2], (TOP_HZ / 46.875) as f32, 1.0, scramble(frame as u64)));
             spectrum
         });

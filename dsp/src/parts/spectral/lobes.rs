@@ -3,16 +3,23 @@
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use fearless_simd::{f32x8, prelude::*};
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x8, f32x16, f64x8, prelude::*};
 use nalgebra::{SMatrix, SVector};
 
-use super::spectrum::{BINS, BINS_BELOW_ZERO, Spectrum, WIDE, wide};
+use super::spectrum::{BINS, Bins, Spectrum};
+use crate::parts::chunk::WIDE;
 use crate::parts::elementary::whole;
 use crate::parts::lanes::{LANES, Lanes};
 
 /// A lobe is a vector of bins that starts at a multiple of this, so neighbours share their sums.
 const RUN_BINS: usize = LANES / 2;
-const RUNS: usize = BINS / RUN_BINS;
+
+/// The first starts a vector below 0 Hz, as a spectrum does.
+const RUNS: usize = (LANES + BINS) / RUN_BINS;
+
+/// A run has a vector of bins for each half.
+const RUN_NUMBERS: usize = 2 * WIDE;
 
 /// Lobes are tabulated at this many places in a run. What that leaves out of a frequency cancels
 /// between overlapping frames, to −80 dB.
@@ -28,11 +35,9 @@ pub(super) fn taper(time: f64) -> f64 {
     (-32.0 * time * time).exp2()
 }
 
-#[repr(align(32))]
-struct Table([[f32; LANES]; PLACES]);
-
-/// The bins that come nearest to a tapered tone, by least squares over the part that is heard.
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+/// The bins that come nearest to a tapered tone, by least squares over the part that is heard. Each
+/// stands twice, for the real and the imaginary part.
+static TABLE: LazyLock<[Bins; PLACES]> = LazyLock::new(|| {
     const POINTS: u32 = 32;
     let overlap = |bins_apart: f64, tapers: i32| -> f64 {
         let times = (0..POINTS).map(|point| (f64::from(point) + 0.5) / f64::from(4 * POINTS));
@@ -44,13 +49,13 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     };
     let normal = SMatrix::<f64, LANES, LANES>::from_fn(|a, b| overlap(a as f64 - b as f64, 0));
     let normal = normal.cholesky().expect("the bins are independent");
-    Table(std::array::from_fn(|place| {
+    std::array::from_fn(|place| {
         let bins = f64::from(FIRST_PLACE_BINS) + (place as f64 + 0.5) / (PLACES / RUN_BINS) as f64;
         let lobe = normal.solve(&SVector::<f64, LANES>::from_fn(|bin, _| {
             overlap(bins - bin as f64, 1)
         }));
-        std::array::from_fn(|bin| lobe[bin] as f32)
-    }))
+        Bins(std::array::from_fn(|part| lobe[part / 2] as f32))
+    })
 });
 
 pub(super) fn make_table() {
@@ -122,72 +127,78 @@ impl Tones {
 /// the other.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lobes {
-    /// Where each one's lobe starts in the table, and in a plane.
-    lobes: [u16; LANES],
-    starts: [u16; LANES],
-    /// 1 where a tone shares its run with the last one of its half, and otherwise 0.
-    continues: Lanes,
+    /// Where each one's lobe starts among the table's numbers, and its run among those of the runs.
+lobes: [u16; LANES],
+runs: [u16; LANES],
+    
 }
 
 impl Lobes {
-    /// For frequencies in bins, which must rise, and go on rising from the row `before`.
+    /// For frequencies in bins.
     #[inline(always)]
-    pub fn at(bins: Lanes, before: &Self) -> Self {
-        const LAST: f32 = ((RUNS - 1) * PLACES - 1) as f32;
-        let places =
-            (bins + (BINS_BELOW_ZERO as f32 - FIRST_PLACE_BINS)) * (PLACES / RUN_BINS) as f32;
-        let (mut own, mut starts) = (Self::default(), [0; LANES + 2]);
-        starts[..2].copy_from_slice(&before.starts[LANES - 2..]);
+    pub fn at(bins: Lanes) -> Self {
+        const LAST: f32 = ((RUNS - 2) * PLACES - 1) as f32;
+        let places = (bins + (LANES as f32 - FIRST_PLACE_BINS)) * (PLACES / RUN_BINS) as f32;
+        let mut own = Self::default();
         for lane in 0..LANES {
             let place = whole((places.0[lane] - 0.5).clamp(0.0, LAST));
-            let run = place / PLACES as u16;
-            own.lobes[lane] = place % PLACES as u16 * LANES as u16;
-            starts[lane + 2] = run / 2 * LANES as u16 + run % 2 * BINS as u16;
-        }
-        for lane in 0..LANES {
-            own.starts[lane] = starts[lane + 2];
-            own.continues.0[lane] = f32::from(starts[lane] == starts[lane + 2]);
+            own.lobes[lane] = place % PLACES as u16 * WIDE as u16;
+own.runs[lane] = place / PLACES as u16 * RUN_NUMBERS as u16;
         }
         own
     }
 }
 
-/// The start of a vector, which is known to lie within so many numbers.
-#[inline(always)]
-fn within<const COUNT: usize>(start: u16) -> usize {
-    usize::from(start) & (COUNT - LANES)
-}
-
 impl Spectrum {
-    /// Adds rows of tones, in rising order, to a silent spectrum. A run's sum stays in registers and
-    /// is stored after every tone, so no branch depends on where they lie. Runs overlap their
-    /// neighbours, so every other one is stored beyond the last bin at first.
+    /// Fills a silent spectrum with rows of tones, which must rise.
+    ///
+    /// Each half has one running total of all the lobes so far, which is stored at the run of every
+    /// tone. A run's own sum is then the step from the run before, to within −120 dB of the whole.
+    /// So no branch depends on where tones lie, and each waits only for one addition.
     #[inline(always)]
-    pub fn add_tones<S: Simd>(&mut self, simd: S, tones: &[Tones], lobes: &[Lobes]) {
+    pub fn set_tones<S: Simd>(&mut self, simd: S, tones: &[Tones], lobes: &[Lobes]) {
+        const NO_TONE: Bins = Bins([f32::NAN; _]);
         let Some(last) = lobes.last() else { return };
-        let table = TABLE.0.as_flattened();
-        let mut sums = [f32x8::splat(simd, 0.0); 4];
+        let count = (usize::from(last.runs[LANES - 1]) / RUN_NUMBERS + 2).next_multiple_of(2);
+        let mut runs = ArrayVec::<[Bins; 2], RUNS>::new();
+        runs.extend(std::iter::repeat_n([NO_TONE; 2], count));
+        let table: &[f32] = bytemuck::must_cast_slice(&*TABLE);
+let stored: &mut [f32] = bytemuck::must_cast_slice_mut(&mut runs);
+let zero = f32x16::splat(simd, 0.0);
+let mut totals = [zero; 2];
         for (tones, lobes) in tones.iter().zip(lobes) {
+            let [real, imaginary] = tones.load(simd);
+            let (early, late) = real.interleave(imaginary);
+            // From memory, a number is spread over a vector for nothing.
+            let amplitudes = early.combine(late).bitcast::<f64x8<S>>().to_array();
+            let amplitudes = std::hint::black_box(&amplitudes);
             for lane in 0..LANES {
-                let lobe = &table[within::<{ PLACES * LANES }>(lobes.lobes[lane])..][..LANES];
-                let (lobe, start) = (
-                    f32x8::from_slice(simd, lobe),
-                    within::<{ 2 * BINS }>(lobes.starts[lane]),
-                );
-                for (part, amplitudes) in [&tones.real, &tones.imaginary].into_iter().enumerate() {
-                    let plane = 2 * (lane % 2) + part;
-                    sums[plane] =
-                        sums[plane].mul_add(lobes.continues.0[lane], lobe * amplitudes.0[lane]);
-                    sums[plane].store_slice(&mut self.planes[plane][start..][..LANES]);
-                }
+                let amplitude: f32x16<S> = f64x8::splat(simd, amplitudes[lane]).bitcast();
+                let lobe = &table[usize::from(lobes.lobes[lane]) & ((PLACES - 1) * WIDE)..][..WIDE];
+                totals[lane % 2] += f32x16::from_slice(simd, lobe) * amplitude;
+                let start = usize::from(lobes.runs[lane]);
+                if let Some(run) = stored.get_mut(start + lane % 2 * WIDE..start + lane % 2 * WIDE + WIDE) { totals[lane % 2].store_slice(run); }
             }
         }
-        self.reach(usize::from(last.starts[LANES - 1]) % BINS + RUN_BINS + LANES);
-        for plane in &mut self.planes {
-            for start in (0..self.end).step_by(WIDE) {
-                let sum = wide(simd, plane, RUN_BINS + start) + wide(simd, plane, BINS + start);
-                sum.store_slice(&mut plane[RUN_BINS + start..][..WIDE]);
+        let (mut totals, mut below) = ([zero; 2], [zero; 2]);
+        for [level, across] in runs.as_chunks::<2>().0 {
+            let mut halves = [Bins::ZERO; 2];
+            for half in 0..2 {
+                let level = step_to(level[half].load(simd), &mut totals[half]);
+                // Every other run lies across two of the spectrum's vectors.
+                let above = step_to(across[half].load(simd), &mut totals[half]);
+                let both = std::mem::replace(&mut below[half], above).slide::<LANES>(above);
+                halves[half].0 = (level + both).to_array();
             }
+            self.0.push(halves);
         }
     }
+}
+
+/// Brings a total to what a run has stored, if it has any tone, and returns the difference.
+#[inline(always)]
+fn step_to<S: Simd>(stored: f32x16<S>, total: &mut f32x16<S>) -> f32x16<S> {
+    let before = *total;
+    *total = stored.is_nan().select(before, stored);
+    *total - before
 }

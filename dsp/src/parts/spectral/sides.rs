@@ -4,15 +4,16 @@ use fearless_simd::{f32x8, prelude::*};
 use num_complex::Complex32;
 
 use crate::hit::Width;
+use crate::parts::aligned::Aligned;
 use crate::parts::lanes::LANES;
 
 /// While a sound is in mono, the side is left alone.
 #[derive(Clone, Debug, Default)]
-pub struct Sides(pub [Box<[f32]>; 2]);
+pub struct Sides(pub [Aligned<f32>; 2]);
 
 impl Sides {
     pub fn new(length: usize) -> Self {
-        Self([(); 2].map(|()| vec![0.0; length].into()))
+        Self([(); 2].map(|()| Aligned::zeros(length)))
     }
 
     pub fn length(&self) -> usize {
@@ -25,7 +26,7 @@ impl Sides {
 
     /// The mid, and the side too in stereo.
     #[inline(always)]
-    pub fn of(&mut self, width: Width) -> &mut [Box<[f32]>] {
+    pub fn of(&mut self, width: Width) -> &mut [Aligned<f32>] {
         &mut self.0[..=width as usize]
     }
 

@@ -2,20 +2,16 @@
 
 use std::sync::LazyLock;
 
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::parts::chunk::Chunk;
+use crate::parts::chunk::{Chunk, LANES, WIDE};
 use crate::parts::elementary::{nearest, whole};
 use crate::parts::noise::{draw, scramble};
 
 /// Bins are about as wide at every rate, so this many always reach past hearing.
 pub(super) const BINS: usize = 512;
-
-/// Bins are worked on this many at a time.
-pub(super) const WIDE: usize = 16;
-
-/// The lobes of the lowest tones reach this far below 0 Hz.
-pub(super) const BINS_BELOW_ZERO: usize = 4;
 
 /// Noise is read from a table, at one of this many places. Read from another, it is the same noise
 /// at other frequencies, and so unrelated.
@@ -23,6 +19,9 @@ const NOISE_PLACES: usize = 4096;
 
 /// The most numbers that one reading gives.
 const NOISE_RUN: usize = 2048;
+
+/// Which of them goes to the first bin. Stored bodies were fitted with the knock that this gives.
+const NOISE_LEAD: usize = 12;
 
 static NOISE: LazyLock<Box<[f32]>> = LazyLock::new(|| {
     let uniform = |index| draw(0, index as u64) as i32 as f32 / i32::MAX as f32;
@@ -50,7 +49,7 @@ impl Profile {
     pub fn draw<S: Simd, const N: usize>(&mut self, simd: S, bins: &[f32; N], values: &[f32; N]) {
         let (mut starts, mut pasts, mut slopes) = ([0; N], [0.0; N], [0.0; N]);
         for point in 0..N {
-            let place = (bins[point] + BINS_BELOW_ZERO as f32).min(BINS as f32 - 1.0);
+            let place = bins[point].min(BINS as f32 - 1.0);
             let next = nearest(place + 0.5);
             (starts[point], pasts[point]) = (whole(next), next - place);
         }
@@ -73,34 +72,37 @@ impl Profile {
         }
     }
 
-    /// Makes it 0 at 0 Hz and below.
+    /// Makes it 0 at 0 Hz.
     pub fn drop_offset(&mut self) {
-        self.0[..=BINS_BELOW_ZERO].fill(0.0);
+        self.0[0] = 0.0;
     }
 }
 
-/// The real and imaginary parts of one half, and then of the other.
-#[derive(Clone, Debug)]
+/// [`LANES`] neighbouring bins, each as its real and its imaginary part.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Spectrum {
-    /// Only the first [`BINS`] of each are heard. A length that was a power of two would have them
-    /// all fight for one place in the cache.
-    pub(super) planes: [[f32; 2 * BINS + 5 * WIDE]; 4],
-    /// The bins from here on are silent. It is a multiple of [`WIDE`].
-    pub(super) end: usize,
-}
+pub(super) struct Bins(pub [f32; WIDE]);
 
-impl Spectrum {
-    pub const SILENCE: Self = Self {
-        planes: [[0.0; _]; 4],
-        end: 0,
-    };
+impl Bins {
+    pub const ZERO: Self = Self([0.0; WIDE]);
 
     #[inline(always)]
-    pub(super) fn reach(&mut self, bins: usize) {
-        self.end = self.end.max(bins.next_multiple_of(WIDE).min(BINS));
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
     }
 
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, more: f32x16<S>) {
+        self.0 = (self.load(more.simd) + more).to_array();
+    }
+}
+
+/// Both halves, as far up as they have sound. The first entry lies below 0 Hz, where the lobes of
+/// the lowest tones reach.
+#[derive(Clone, Debug, Default)]
+pub struct Spectrum(pub(super) ArrayVec<[Bins; 2], { 1 + BINS / LANES }>);
+
+impl Spectrum {
     /// Adds noise up to a frequency in bins. Its mean square in each is twice the square of `size`
     /// times `colour`. `stride` is the width of a bin beside one at 48 kHz: it keeps each random number
     /// at its own frequency, so that a short burst is much the same at every rate.
@@ -113,29 +115,32 @@ impl Spectrum {
         stride: f32,
         bits: u64,
     ) {
-        let end = (top_bins as usize + BINS_BELOW_ZERO).min(BINS);
-        self.reach(end);
+        let vectors = (top_bins as usize).min(BINS).div_ceil(WIDE);
+        let missing = (1 + 2 * vectors).saturating_sub(self.0.len());
+        self.0.extend(std::iter::repeat_n([Bins::ZERO; 2], missing));
         let noises = [
-            white(bits),
-            white(bits >> 16),
-            white(bits >> 32),
-            white(bits >> 48),
+            [white(bits), white(bits >> 16)],
+            [white(bits >> 32), white(bits >> 48)],
         ];
         // Without new signs, the few stretches of the table would give every frame the same ripple.
         let signs = white(scramble(bits));
-        for start in (0..end).step_by(WIDE) {
+        let pairs = self.0[1..].as_chunks_mut::<2>().0;
+        for (index, [low, high]) in pairs.iter_mut().take(vectors).enumerate() {
+            let start = index * WIDE;
             let size = wide(simd, &size.0, start) * wide(simd, &colour.0, start);
-            let first = usize::from(whole((start + WIDE / 2) as f32 * stride)) % (NOISE_RUN / 2);
+            let first = usize::from(whole((start + NOISE_LEAD) as f32 * stride)) % (NOISE_RUN / 2);
             let size = size.copysign(wide(simd, signs, first));
-            for (plane, noise) in self.planes.iter_mut().zip(noises) {
-                let sum = size.mul_add(wide(simd, noise, first), wide(simd, plane, start));
-                sum.store_slice(&mut plane[start..][..WIDE]);
+            for (half, [real, imaginary]) in noises.into_iter().enumerate() {
+                let (lower, higher) =
+                    (size * wide(simd, real, first)).interleave(size * wide(simd, imaginary, first));
+                low[half].add(lower);
+                high[half].add(higher);
             }
         }
     }
 }
 
 #[inline(always)]
-pub(super) fn wide<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
+fn wide<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
     f32x16::from_slice(simd, &values[start..][..WIDE])
 }

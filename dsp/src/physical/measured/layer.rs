@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, LOG2_E, TAU};
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
 
-use crate::parts::chunk::{CHUNK, Chunk};
+use crate::parts::chunk::{CHUNK, Chunk, WIDE};
 use crate::parts::envelope::smooth_step;
-use crate::parts::lanes::{LANES, Lanes};
+use crate::parts::lanes::{LANES, Lanes, one_row_at_a_time};
 use crate::parts::ramp::Ramp;
 use crate::parts::spectral::Tones;
 use crate::physical::blueprint::MOST_MEASURED_PARTIALS;
@@ -51,6 +51,13 @@ pub struct Row {
     pub loss: Lanes,
 }
 
+/// What a row is multiplied by in one, two, three and four samples, and in half a chunk.
+#[derive(Clone, Copy, Debug, Default)]
+struct Turns {
+    few: [Tones; 4],
+    half_chunk: Tones,
+}
+
 /// How much faster than it settles the head's time runs, in a quick part and a slow one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Glide {
@@ -75,8 +82,8 @@ impl Glide {
 pub struct Layer {
     /// Those that die first come last.
     rows: ArrayVec<Row, MOST_ROWS>,
-    /// What a sample multiplies each row by, at `speed`.
-    turns: [Tones; MOST_ROWS.next_multiple_of(2)],
+    /// For each row, at `speed`.
+turns: [Turns; MOST_ROWS],
     speed: f32,
     glide: Glide,
     /// It falls only at the end of the longest ring.
@@ -97,6 +104,7 @@ pub struct Layer {
 fn size_of(rows: &[Row]) -> f32 {
     let mut energy = Lanes::ZERO;
     for row in rows {
+one_row_at_a_time();
         energy = energy + row.tones.squares() / (row.loss + LEAST_LOSS);
     }
     energy.sum().sqrt() + f32::MIN_POSITIVE
@@ -156,6 +164,7 @@ impl Layer {
     fn rows_now(&self) -> ArrayVec<Row, MOST_ROWS> {
         let (mut rows, ahead) = (self.rows.clone(), (CHUNK - self.played) as f32);
         for row in &mut rows {
+one_row_at_a_time();
             let loss = (row.loss * self.speed).map(|it| it.min(MOST_LOSS));
             let size = (loss * (ahead * LOG2_E)).exp2() * self.gain.value();
             let turns = row.radians * (-ahead * self.speed / TAU);
@@ -201,17 +210,20 @@ impl Layer {
     fn next_chunk<S: Simd>(&mut self, simd: S) {
         let speed = self.glide.advance();
         if (speed - self.speed).abs() > GLIDE_STEP {
-            self.retune(speed);
+            self.retune(simd, speed);
         }
-        // Four samples are read from one state, so that few steps wait for the one before.
-        let zero = f32x16::splat(simd, 0.0);
-        let (mut sums, mut all) = ([zero; CHUNK], zero);
-        for (rows, once) in self.rows.chunks_mut(2).zip(self.turns.as_chunks::<2>().0) {
-            let once = side_by_side(simd, once[0], once[1]);
-            let twice = product(once, once);
-            let (turns, fourfold) = ([once, twice, product(twice, once)], product(twice, twice));
-            let second = rows.get(1).map_or(Tones::default(), |row| row.tones);
-            let mut tones = side_by_side(simd, rows[0].tones, second);
+        // A row rings through both halves of the chunk at once, and four samples are read from each
+        // state, so that few steps wait for the one before.
+        let mut sums = [f32x16::splat(simd, 0.0); WIDE];
+        let mut all = f32x8::splat(simd, 0.0);
+        for (row, turns) in self.rows.iter_mut().zip(&self.turns) {
+            let early = row.tones.load(simd);
+            let mut tones = side_by_side(early, product(early, turns.half_chunk.load(simd)));
+            let mut few = [tones; 4];
+            for (both, turn) in few.iter_mut().zip(&turns.few) {
+                *both = side_by_side(turn.load(simd), turn.load(simd));
+            }
+            let [turns @ .., fourfold] = few;
             for sums in sums.as_chunks_mut::<4>().0 {
                 sums[0] += tones[0];
                 for (sum, [cosine, sine]) in sums[1..].iter_mut().zip(turns) {
@@ -219,19 +231,11 @@ impl Layer {
                 }
                 tones = product(tones, fourfold);
             }
-            all = tones[0].mul_add(tones[0], tones[1].mul_add(tones[1], all));
-            let (real, imaginary) = ((tones[0] + LEAST_AMPLITUDE).split(), tones[1].split());
-            rows[0].tones = Tones::of([real.0, imaginary.0]);
-            if let Some(second) = rows.get_mut(1) {
-                second.tones = Tones::of([real.1, imaginary.1]);
-            }
+            let (real, imaginary) = (tones[0].split().1, tones[1].split().1);
+            all = real.mul_add(real, imaginary.mul_add(imaginary, all));
+            row.tones = Tones::of([real + LEAST_AMPLITUDE, imaginary]);
         }
-        let mut halves = [f32x8::splat(simd, 0.0); CHUNK];
-        for (half, sum) in halves.iter_mut().zip(&sums) {
-            let (first, second) = sum.split();
-            *half = first + second;
-        }
-        (self.chunk, self.played) = (Chunk::from_sums(&halves), 0);
+        (self.chunk, self.played) = (Chunk::from_paired_sums(&sums), 0);
 
         if let Some(&leaving) = self.leaving[0].as_chunks().0.get(self.age_samples / CHUNK) {
             let rise_samples = (RISE_SECONDS * self.rate_hz) as f32;
@@ -246,12 +250,12 @@ impl Layer {
                 .glide_to(0.0, (fade_seconds * self.rate_hz) as u32);
         }
         let least = (DEAD_SHARE * self.first_power).max(MASKED_SHARE * all.reduce_sum());
-        self.drop_last_row_below(least.max(SILENT_POWER));
+        self.drop_last_row_below(simd, least.max(SILENT_POWER));
     }
 
     /// It is damped first, so that it does not end in a click.
     #[inline(always)]
-    fn drop_last_row_below(&mut self, least_power: f32) {
+    fn drop_last_row_below<S: Simd>(&mut self, simd: S, least_power: f32) {
         let Some(last) = self.rows.last_mut() else {
             return;
         };
@@ -263,36 +267,44 @@ impl Layer {
             self.rows.pop();
         } else if power < least_power && last.loss.0.iter().any(|loss| *loss < fading) {
             last.loss = last.loss.map(|loss| loss.max(fading));
-            self.retune(self.speed);
+            self.retune(simd, self.speed);
         }
     }
 
     /// The half angle keeps a low partial's decay exact in `f32`.
     #[inline(always)]
-    fn retune(&mut self, speed: f32) {
+    fn retune<S: Simd>(&mut self, simd: S, speed: f32) {
         self.speed = speed;
-        for (turn, row) in self.turns.iter_mut().zip(&self.rows) {
+        for (turns, row) in self.turns.iter_mut().zip(&self.rows) {
+one_row_at_a_time();
             let half = (row.radians * (0.5 * speed)).map(|it| it.min(FRAC_PI_2));
             let sine = half * half.sinc();
             let cosine = (Lanes::ONE - sine * sine).map(|it| it.max(0.0)).sqrt();
             let kept = ((row.loss * speed).map(|it| it.min(MOST_LOSS)) * -LOG2_E).exp2();
-            *turn = Tones {
+            turns.few[0] = Tones {
                 real: (Lanes::ONE - sine * sine * 2.0) * kept,
-                imaginary: sine * cosine * kept * 2.0,
-            };
-        }
+                imaginary: sine * cosine * kept * 2.0, };
+}
+// A pass of its own, since the processor overlaps short chains better than a long one.
+for turns in &mut self.turns[..self.rows.len()] {
+    let once = turns.few[0].load(simd);
+    let twice = product(once, once);
+    let fourfold = product(twice, twice);
+    let eightfold = product(fourfold, fourfold);
+    turns.few[1..].copy_from_slice(&[Tones::of(twice), Tones::of(product(twice, once)), Tones::of(fourfold)]);
+    turns.half_chunk = Tones::of(product(eightfold, eightfold));
+}
     }
 }
 
-/// The real and the imaginary parts of two rows.
+/// Two rows of complex numbers as one.
 #[inline(always)]
-fn side_by_side<S: Simd>(simd: S, first: Tones, second: Tones) -> [f32x16<S>; 2] {
-    let ([a, b], [c, d]) = (first.load(simd), second.load(simd));
+fn side_by_side<S: Simd>([a, b]: [f32x8<S>; 2], [c, d]: [f32x8<S>; 2]) -> [f32x16<S>; 2] {
     [a.combine(c), b.combine(d)]
 }
 
 /// Of complex numbers.
 #[inline(always)]
-fn product<S: Simd>([a, b]: [f32x16<S>; 2], [c, d]: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
+fn product<S: Simd, V: SimdFloat<S>>([a, b]: [V; 2], [c, d]: [V; 2]) -> [V; 2] {
     [a.mul_sub(c, b * d), a.mul_add(d, b * c)]
 }
