@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use batterhead_dsp::engine::{Change, Engine, Move, Remote};
+use batterhead_dsp::engine::{Change, Engine, Move, Remote, Settings};
 use batterhead_dsp::json;
 use batterhead_dsp::kit::{AllPositions, Control, Kit, Positions, factory};
 use batterhead_dsp::saved::Saved;
@@ -31,6 +31,8 @@ pub struct Instrument {
     pub(crate) zoom: Zoom,
     /// Cleared by whoever tells the user.
     refusal: Mutex<Option<Refusal>>,
+    /// A project's state that this release cannot read, which is saved in place of the default kit.
+    unread: Mutex<Option<Vec<u8>>>,
     /// Locked throughout a host's load, so that the editor cannot take that for an edit.
     tracker: Mutex<Tracker>,
     listener: RwLock<Option<Listener>>,
@@ -56,6 +58,7 @@ impl Default for Instrument {
             remote,
             zoom: Zoom::default(),
             refusal: Mutex::default(),
+            unread: Mutex::default(),
             listener: RwLock::default(),
         }
     }
@@ -76,6 +79,7 @@ impl Instrument {
     /// Moves a control at once, on any thread, and does not tell the host. The editor does this
     /// besides telling it, since a host that has stopped its audio never hands the move back.
     pub fn set_position(&self, control: Control, position: f32) {
+        *lock(&self.unread) = None;
         if position.is_finite() {
             adapter::set_parameter(self.parameter(control), position);
         }
@@ -106,6 +110,12 @@ impl Instrument {
     }
 
     pub(crate) fn save_with(&self, positions: &impl Positions) -> Vec<u8> {
+        if let Some(unread) = lock(&self.unread)
+            .clone()
+            .filter(|_| self.has_default_kit())
+        {
+            return unread;
+        }
         let mut state = State {
             saved: Saved {
                 kit: Kit::clone(&self.remote.kit()),
@@ -119,9 +129,16 @@ impl Instrument {
         state.write()
     }
 
-    /// Restores what was saved, whether or not audio is running. An error changes nothing.
+    /// Restores what was saved, whether or not audio is running. An error changes no sound. If
+    /// the instance is new, as when a project is opened, it goes on saving these bytes until it is edited.
     pub fn load(&self, bytes: &[u8]) -> Result<(), StateError> {
         let outcome = State::read(bytes).and_then(|state| Ok(self.restore(state, Cause::State)?));
+        if matches!(outcome, Err(StateError::Unreadable(_)))
+            && self.has_default_kit()
+            && AllPositions::of(self).0 == AllPositions::of(&*self.remote.kit()).0
+        {
+            *lock(&self.unread) = Some(bytes.to_owned());
+        }
         match &outcome {
             Ok(()) => self.withdraw(|refusal| matches!(refusal, Refusal::State(_))),
             Err(error) => self.refuse(Refusal::State(error.to_string())),
@@ -180,6 +197,11 @@ impl Instrument {
             .unwrap_or_else(PoisonError::into_inner) = listener;
     }
 
+    fn has_default_kit(&self) -> bool {
+        *self.remote.kit() == factory::default_kit()
+            && self.remote.settings() == Settings::default()
+    }
+
     fn refuse(&self, refusal: Refusal) {
         nice_error!("{refusal}");
         *lock(&self.refusal) = Some(refusal);
@@ -206,11 +228,35 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use super::*;
 
+    const NEWER: &[u8] = br#"{"params":{},"fields":{"instrument":"{\"version\":1000}"}}"#;
+
+    #[test]
+    fn a_project_from_a_newer_release_is_saved_as_it_came_unless_the_instance_is_edited() {
+        let edits: [fn(&Instrument); 3] = [
+            |it| it.set_position(Control::MASTER, 0.1),
+            |it| {
+                it.remote
+                    .load(factory::kit_named("tr808").unwrap())
+                    .unwrap()
+            },
+            |it| it.load_kit(factory::kit_named("tr606").unwrap()).unwrap(),
+        ];
+        for edit in edits {
+            let instrument = Instrument::default();
+            assert!(instrument.load(NEWER).is_err());
+            assert_eq!(instrument.save(), NEWER);
+            edit(&instrument);
+            let edited = instrument.save();
+            assert!(State::read(&edited).is_ok());
+            assert!(instrument.load(NEWER).is_err());
+            assert_eq!(instrument.save(), edited);
+        }
+    }
+
     #[test]
     fn a_refused_state_is_reported_once() {
         let instrument = Instrument::default();
-        let newer = br#"{"params":{},"fields":{"instrument":"{\"version\":1000}"}}"#;
-        assert!(instrument.load(newer).is_err());
+        assert!(instrument.load(NEWER).is_err());
         let refusal = instrument.take_refusal().unwrap().to_string();
         assert!(
             refusal.contains("1000 is from a newer release"),
