@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use batterhead_dsp::bare;
 use batterhead_dsp::body::{self, MOST_WAYS};
-use batterhead_dsp::kit::{Pad, Preset, Sound};
+use batterhead_dsp::kit::{Pad, Preset, Sound, Source};
 use batterhead_dsp::knob::read_number;
 use batterhead_dsp::model::Model;
 use batterhead_dsp::physical::TimedHit;
@@ -173,12 +173,19 @@ fn fit_pad(arguments: &Arguments, options: &Options, earlier: Option<Pad>) -> Re
     )??;
     let mut pad = matched.pad.clone();
     if let Some((mut earlier, path)) = earlier.zip(arguments.add_to.as_ref()) {
+        let ways = ways_of(&earlier);
         add_way(&mut earlier, &pad, arguments.strike).with_context(|| {
             format!(
                 "{}: body.ways: it has {MOST_WAYS} already, which is the most",
                 path.display()
             )
         })?;
+        if ways_of(&earlier) == ways {
+            eprintln!(
+                "note: this replaces the way that {} has at the same Strike and Decay",
+                path.display()
+            );
+        }
         pad = earlier;
     }
     let drum = pad
@@ -205,6 +212,13 @@ fn fit_pad(arguments: &Arguments, options: &Options, earlier: Option<Pad>) -> Re
         wav::write_take(audio, format, &bare::play(&heard, RATE_HZ, &[hit], None)?)?;
     }
     report::of_pad(output, &matched, options)
+}
+
+fn ways_of(pad: &Pad) -> usize {
+    match pad.sound.as_ref().map(|sound| &sound.source) {
+        Some(Source::Body(body)) => body.ways.len(),
+        _ => 0,
+    }
 }
 
 /// The pad that `--add-to` names.

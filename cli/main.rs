@@ -31,7 +31,7 @@ struct Arguments {
 enum Command {
     /// Play a MIDI file, or the built-in groove, on a kit and write a WAV file
     Render(render::Arguments),
-    /// Write one bare voice in mono, before level, pan and ceiling
+    /// Write one bare voice, before level, pan and ceiling
     Hit(hit::Arguments),
     /// Check a kit, pad or drum file, and print or save it in the current version
     Check(check::Arguments),

@@ -15,6 +15,7 @@ use clap::{Args, ValueEnum, value_parser};
 use crate::assignment::{self, Assignment};
 use crate::options::{self, USUAL_RATE_HZ};
 use crate::output::Output;
+use crate::text::printable;
 
 /// Work that is over sooner than this needs no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(300);
@@ -202,6 +203,12 @@ fn report(export: &Export<'_>, survey: &Survey, outcome: &Outcome) -> Result<()>
         let master_db = export.kit.knobs[KitKnob::Master] - f64::from(over_db);
         eprintln!(
             "note: the mix reached the soft ceiling; --set master={master_db} keeps it clear"
+        );
+    }
+    for path in &outcome.older_stems {
+        eprintln!(
+            "note: {} is from an earlier render, and no part of this mix",
+            printable(&path.to_string_lossy())
         );
     }
     let seconds = outcome.frames as f64 / f64::from(export.format.sample_rate_hz);

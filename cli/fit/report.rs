@@ -63,11 +63,13 @@ pub fn of_pad(output: &Path, matched: &Matched, options: &Options) -> Result<()>
                 writeln!(out, "{:24}{value:>8.1} {}", term.name, term.unit)?;
             }
         }
-        if let Some(verdict) = distance.far_off() {
+        if let Some(miss) = distance.far_off() {
             let advice = options
                 .model
                 .map_or("name another with --model", |_| "leave out --model");
-            eprintln!("note: {name}: the fit is {verdict}; {advice}, or try a cleaner recording");
+            eprintln!(
+                "note: {name}: the fit is far off, by {miss}; {advice}, or try a cleaner recording"
+            );
         }
     }
     Ok(())

@@ -11,6 +11,7 @@ use batterhead_dsp::physical::TimedHit;
 
 use crate::error::{About, Error};
 use crate::files::pad_file_stem;
+use crate::signal::level::amplitude_of;
 use crate::wav::{self, Format};
 
 const HARDEST: u8 = 127;
@@ -103,7 +104,7 @@ impl Shot {
             velocity: channel.strength_of(f64::from(self.velocity) / f64::from(HARDEST)),
         };
         let mut take = bare::play(&self.heard, format.sample_rate_hz.into(), &[hit], None)?;
-        take.scale(10_f64.powf(channel[PadKnob::Level] / 20.0) as f32);
+        take.scale(amplitude_of(channel[PadKnob::Level]) as f32);
         Ok(take)
     }
 }

@@ -231,3 +231,20 @@ fn the_microphones_and_shaken_drums_have_stems_only_if_they_sound_and_all_sum_to
         assert!(residual_db(&mix.samples, &sum) < -120.0);
     }
 }
+
+#[test]
+fn a_stem_from_an_earlier_render_stays_and_is_named() {
+    let desk = Desk::new();
+    let render = |key: u8| {
+        desk.write("song.mid", song(&[(0, &[0x99, key, 100])]));
+        desk.run("render song.mid --kit tr808 --stems stems -o mix.wav")
+    };
+    assert!(!render(36).contains("earlier") && !render(36).contains("earlier"));
+    desk.write("stems/vocal.wav", "");
+    let said = render(38);
+    assert!(
+        said.contains("01 Kick.wav is from an earlier render") && !said.contains("vocal"),
+        "{said}"
+    );
+    assert_eq!(desk.names("stems").len(), 3);
+}

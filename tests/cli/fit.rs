@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, song};
 
 fn saved(desk: &Desk, name: &str) -> Value {
     serde_json::from_slice(&desk.read(name)).unwrap()
@@ -134,4 +134,29 @@ fn bad_requests_are_refused_before_any_work() {
     );
     desk.refuse("fit . tom.flac -o out.json", &["give it alone"]);
     desk.refuse("fit . --model cymbal -o out.json", &["no option but -o"]);
+}
+
+#[test]
+fn a_gated_hat_is_fitted_with_its_gate() {
+    let desk = Desk::new();
+    desk.run("hit hat606 --set decay=0.76 --set hold=1 -o open-hat.wav");
+    for model in ["auto", "hat606"] {
+        let said = desk.run(&format!("fit open-hat.wav --model {model} -o out.json"));
+        assert!(!said.contains("far off"), "{said}");
+    }
+}
+
+#[test]
+fn hits_of_another_instrument_are_left_out_with_a_note() {
+    let desk = Desk::new();
+    desk.write(
+        "song.mid",
+        song(&[(0, &[0x99, 36, 127]), (2_000, &[0x99, 42, 127])]),
+    );
+    desk.run("render song.mid --kit tr808 -o both.wav");
+    let said = desk.run("fit both.wav --model kick808 -o out.json");
+    assert!(
+        said.contains("another instrument are left out: 1"),
+        "{said}"
+    );
 }

@@ -121,6 +121,12 @@ fn an_added_opening_leaves_the_first_as_it_was() {
     );
     assert!(peak(&desk.audio("opened.wav").samples) < 1.0);
 
+    let said = desk.run("fit open.wav --add-to hat.json -o again.json");
+    assert!(
+        said.contains("replaces the way that hat.json has"),
+        "{said}"
+    );
+
     desk.run("check tr808 -o kit.json");
     desk.refuse(
         "fit open.wav --add-to kit.json -o out.json",

@@ -2,7 +2,7 @@
 
 use batterhead_dsp::engine::Clip;
 use batterhead_dsp::kit::Heard;
-use batterhead_offline::analysis::{loudness_db, peak};
+use batterhead_offline::analysis::{amplitude_of, loudness_db, peak};
 use batterhead_offline::matching::{Matched, Take, play};
 use batterhead_offline::recording::{RATE_HZ, Recording, resampled};
 
@@ -55,16 +55,12 @@ impl Comparison {
         let mut both = Vec::new();
         for mut hit in hits {
             hit.resize(turn, 0.0);
-            let gain = gain_of(-loudness_db(&hit));
+            let gain = amplitude_of(-loudness_db(&hit)) as f32;
             let fading = |index: usize| ((turn - index) as f32 / fade as f32).min(1.0);
             both.extend((hit.iter().enumerate()).map(|(index, it)| it * gain * fading(index)));
         }
-        let gain = gain_of(PEAK_DB - below_db) / peak(&both).max(f32::MIN_POSITIVE);
+        let gain = amplitude_of(PEAK_DB - below_db) as f32 / peak(&both).max(f32::MIN_POSITIVE);
         both.iter_mut().for_each(|sample| *sample *= gain);
         Ok(Clip::of_mono(resampled(both, RATE_HZ, rate_hz)))
     }
-}
-
-fn gain_of(level_db: f64) -> f32 {
-    10_f64.powf(level_db / 20.0) as f32
 }

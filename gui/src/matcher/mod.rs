@@ -190,8 +190,8 @@ impl Found {
         if !is_done(session) {
             return false;
         }
-        if let Some(verdict) = found.distance.far_off() {
-            session.fail(format!("{words}, but it is {verdict}."));
+        if let Some(miss) = found.distance.far_off() {
+            session.fail(format!("{words}, but it is far off, by {miss}."));
         }
         if aim.pad == session.selected() {
             session.selection.note = aim.note;

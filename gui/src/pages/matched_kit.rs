@@ -97,15 +97,14 @@ fn show_placed(
     };
     let model = matched.pad.sound.as_ref().map_or("", |it| it.model().id());
     let (closeness, ink) = verdict(&hardest.distance);
-    let miss = hardest.distance.far_off().unwrap_or_default();
-    let why = miss.find(',').map_or("", |comma| &miss[comma..]);
+    let why = (hardest.distance.far_off()).map_or_else(String::new, |miss| format!(", by {miss}"));
     let cells: [(String, Color32); COLUMNS.len()] = [
         ((pad + 1).to_string(), DIM),
         (matched.pad.name.clone(), TEXT),
         (keys, TEXT),
         (model.to_owned(), DIM),
         (takes_text(matched), DIM),
-        (closeness + why, ink),
+        (closeness + &why, ink),
     ];
     for ((words, ink), (_, width)) in cells.into_iter().zip(COLUMNS) {
         let cell = rect.cut_left(width, GAP);

@@ -81,7 +81,8 @@ fn show_notes(ui: &Ui, rect: &mut Rect, found: &PadMatch) {
         format!("Heard as: {instrument}, {}.", takes_text(matched)),
         DIM,
     );
-    let miss = (found.distance.far_off()).map(|it| (format!("The match is {it}."), RED));
+    let miss =
+        (found.distance.far_off()).map(|it| (format!("The match is far off, by {it}."), RED));
     let notes = notes.iter().map(|note| (format!("Note: {note}."), AMBER));
     for (words, ink) in [heard].into_iter().chain(miss).chain(notes) {
         let line = rect.cut_top(NOTE_HEIGHT, 0.0);

@@ -10,6 +10,7 @@ use super::line::mean;
 use super::partials::Partial;
 use super::timbre::{RANGE_DB, Timbre};
 use crate::signal::bands;
+use crate::signal::level::amplitude_of;
 use crate::signal::units::cents;
 
 /// Partials further apart than a semitone are different partials.
@@ -141,7 +142,7 @@ impl Distance {
         }
     }
 
-    /// What is amiss, if the two are too far apart to pass for one sound.
+    /// By how much, such as `7.1 dB in envelope`, if the two are too far apart to pass for one sound.
     pub fn far_off(&self) -> Option<String> {
         let Self {
             bands_db,
@@ -156,7 +157,7 @@ impl Distance {
             is_out_of_tune.then(|| format!("{pitch_cents:.0} cents in pitch")),
         ];
         let misses = Vec::from_iter(misses.into_iter().flatten());
-        (!misses.is_empty()).then(|| format!("far off, by {}", misses.join(" and ")))
+        (!misses.is_empty()).then(|| misses.join(" and "))
     }
 
     /// Every term, in the order in which it is printed.
@@ -211,7 +212,7 @@ pub fn envelope_distance_db(reference: &Timbre, candidate: &Timbre) -> f64 {
 }
 
 fn weight(partial: &Partial) -> f64 {
-    10_f64.powf(partial.energy_db() / 20.0)
+    amplitude_of(partial.energy_db())
 }
 
 fn rms(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {

@@ -21,5 +21,5 @@ pub use spectrum::strongest_partial_hz;
 pub(crate) use spectrum::{LOWEST_HZ, Spectrum, strongest_partial, sustain};
 
 pub use crate::signal::bands;
-pub use crate::signal::level::{energy, envelope, loudness_db, peak, power_db};
+pub use crate::signal::level::{amplitude_of, energy, envelope, loudness_db, peak, power_db};
 pub use crate::signal::units::cents;

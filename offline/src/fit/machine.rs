@@ -89,7 +89,10 @@ pub fn fit(model: Model, targets: &[Target], progress: &Progress) -> Fitted {
         let turns = if index < 2 {
             defaults.clone()
         } else {
+            let may_hold = index % 8 >= 6;
             setting(&mut |index| match knobs[index].role {
+                // A gated hit cannot be reached by small steps from one that decays.
+                Some(Role::Hold) if may_hold => random.f64(),
                 // These only shade a voice, and would thin out the scatter of the knobs that make it.
                 Some(Role::Hold | Role::Sweep | Role::SweepTime) => {
                     knobs[index].position_of(knobs[index].default)

@@ -10,7 +10,7 @@ use super::pitch::Pitch;
 use crate::analysis::timbre::{RANGE_DB, Timbre};
 use crate::analysis::{Features, Spectrum, bands};
 use crate::recording::{self, Recording};
-use crate::signal::level::{energy, envelope, power_db};
+use crate::signal::level::{amplitude_of, energy, envelope, power_db};
 use crate::signal::units::{RATE_HZ, samples_in};
 
 /// A hit is matched for this long.
@@ -261,6 +261,6 @@ pub fn strengths_db(targets: &[Target]) -> Vec<f64> {
 /// A first guess at each take's velocity.
 pub fn velocities(targets: &[Target]) -> Vec<f64> {
     const SOFTEST: f64 = 0.1;
-    let velocity = |db: f64| 10_f64.powf(db / 20.0).max(SOFTEST);
+    let velocity = |db: f64| amplitude_of(db).max(SOFTEST);
     strengths_db(targets).into_iter().map(velocity).collect()
 }

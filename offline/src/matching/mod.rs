@@ -16,6 +16,7 @@ mod take;
 use std::path::{Path, PathBuf};
 
 use batterhead_dsp::json;
+use batterhead_dsp::machines::Machine;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -70,7 +71,20 @@ pub fn match_files(
             .concat();
         let takes = Vec::from_iter(&takes);
         let name = names.first().ok_or(MatchError::NoTakes)?;
-        let mut matched = pad::fit_pad(&takes, guess(&takes, name), options, progress)?;
+        let guess = guess(&takes, name);
+        let mut matched = pad::fit_pad(&takes, guess, options, progress)?;
+        // A machine's hat may be gated, which no plate is.
+        let is_far_off = |matched: &Matched| matched.distance().far_off().is_some();
+        if guess.instrument.is_hat() && *options == Options::default() && is_far_off(&matched) {
+            let options = Options {
+                model: Some(Machine::Hat606.into()),
+                ..Options::default()
+            };
+            let circuit = pad::fit_pad(&takes, guess, &options, progress)?;
+            if !is_far_off(&circuit) {
+                matched = circuit;
+            }
+        }
         matched.pad.name = shared_name(paths.iter().map(PathBuf::as_path));
         Ok(matched)
     })

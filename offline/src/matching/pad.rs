@@ -89,7 +89,9 @@ pub fn play(heard: &Heard, velocity: f64, draw: usize) -> Result<Vec<f32>, Match
 struct Candidate {
     heard: Heard,
     velocities: Vec<f64>,
+    /// Both of its hardest hit.
     distance: Distance,
+    loudness_db: f64,
 }
 
 /// Fits takes of one instrument with the model that `options` names, or else one that suits the guess.
@@ -114,16 +116,16 @@ pub fn fit_pad(
         recordings.push(ranked.take.recording()?.louder(gain_db));
     }
     let features = Vec::from_iter(recordings.iter().map(Features::of));
-    let distance = |heard: &Heard, index: usize, velocity: f64| -> Result<Distance, MatchError> {
-        let played = Recording::of_render(play(heard, velocity, 0)?);
+    let distance = |heard: &Heard, index: usize, played: Vec<f32>| {
+        let played = Recording::of_render(played);
         let distance = Distance::between(&features[index], &Features::of(&played));
         // What has no pitch cannot be out of tune.
-        Ok(Distance {
+        Distance {
             glide_cents: distance
                 .glide_cents
                 .filter(|_| has_pitch(&heard.sound, guess)),
             ..distance
-        })
+        }
     };
     let candidate = |model: Model| -> Result<Candidate, MatchError> {
         let fitted = fit::fit(model, &recordings, options, progress)?;
@@ -133,8 +135,10 @@ pub fn fit_pad(
             }
             _ => fitted.sound.into(),
         };
+        let played = play(&heard, fitted.velocities[0], 0)?;
         Ok(Candidate {
-            distance: distance(&heard, 0, fitted.velocities[0])?,
+            loudness_db: loudness_db(&played),
+            distance: distance(&heard, 0, played),
             heard,
             velocities: fitted.velocities,
         })
@@ -172,7 +176,7 @@ pub fn fit_pad(
                 let distance = if index == 0 {
                     best.distance
                 } else {
-                    distance(&best.heard, index, velocity)?
+                    distance(&best.heard, index, play(&best.heard, velocity, 0)?)
                 };
                 Ok(FittedTake {
                     take: ranked.take.clone(),
@@ -181,8 +185,7 @@ pub fn fit_pad(
                 })
             });
     let fitted = fitted.collect::<Result<_, MatchError>>()?;
-    let played = play(&best.heard, best.velocities[0], 0)?;
-    let level_db = hardest_db - loudness_db(&played);
+    let level_db = hardest_db - best.loudness_db;
     let mut pad = Pad::new(best.heard.sound);
     pad.knobs = best
         .heard

@@ -55,10 +55,11 @@ impl Take {
                 take.traits.kinship(&loudest) > KIN || what(&take.traits) == instrument
             });
         }
-        Ok(Heard {
-            others: count - takes.len(),
-            takes,
-        })
+        let others = count - takes.len();
+        for take in takes.iter_mut().filter(|_| others > 0) {
+            take.notes.push(Note::OtherInstruments { hits: others });
+        }
+        Ok(Heard { others, takes })
     }
 
     /// Reads its samples again.

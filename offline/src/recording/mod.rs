@@ -25,7 +25,7 @@ use self::start::first_loud_sample;
 pub use crate::error::AudioError;
 use crate::error::{About, Error};
 use crate::files;
-use crate::signal::level::{envelope, peak, power_db};
+use crate::signal::level::{amplitude_of, envelope, peak, power_db};
 pub use crate::signal::units::RATE_HZ;
 
 /// What is kept ahead of a hit's first loud sample: half a millisecond.
@@ -116,7 +116,7 @@ impl Recording {
 
     /// The same at another level.
     pub fn louder(mut self, gain_db: f64) -> Self {
-        let gain = 10_f64.powf(gain_db / 20.0) as f32;
+        let gain = amplitude_of(gain_db) as f32;
         self.samples.iter_mut().for_each(|sample| *sample *= gain);
         self.peak *= gain;
         self

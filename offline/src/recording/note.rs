@@ -9,6 +9,7 @@ pub enum Note {
     OneChannel { number: usize },
     EarlierSound { seconds: f64 },
     NextHit { seconds: f64 },
+    OtherInstruments { hits: usize },
     Background,
     Clipped,
     CutShort { ending_db: f64 },
@@ -28,6 +29,10 @@ impl fmt::Display for Note {
             Self::NextHit { seconds } => write!(
                 out,
                 "another hit follows after {seconds:.2} s, and is left out"
+            ),
+            Self::OtherInstruments { hits } => write!(
+                out,
+                "hits that sound like another instrument are left out: {hits} in this file"
             ),
             Self::Background => write!(
                 out,

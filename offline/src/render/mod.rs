@@ -49,6 +49,8 @@ pub struct Outcome {
     pub peak: f32,
     /// The stems.
     pub stems: Vec<PathBuf>,
+    /// Other files beside them that are named as stems are.
+    pub older_stems: Vec<PathBuf>,
 }
 
 impl Export<'_> {
@@ -140,6 +142,9 @@ impl Export<'_> {
             .try_for_each(|file| file.commit())?;
         stems.retain(|stem| stem.is_wanted);
         Ok(Outcome {
+            older_stems: self
+                .stems
+                .map_or_else(Vec::new, |folder| stems::others_in(folder, &stems)),
             frames: written,
             peak: mix.take_peak(),
             stems: stems.into_iter().map(|stem| stem.path).collect(),

@@ -6,6 +6,7 @@ use batterhead_dsp::kit::{
     ByKnob, Control, Kit, KitKnob, Moment, PAD_COUNT, PadKnob, Return, Target,
 };
 use batterhead_dsp::model::Model;
+use itertools::Itertools;
 
 use super::survey::Survey;
 use crate::files;
@@ -41,6 +42,24 @@ impl Stem {
             .chain(returns.map(|which| stem(which.stem(), which.name(), false)))
             .collect()
     }
+}
+
+/// The files in a folder that are named as stems are, and are none of these.
+pub(super) fn others_in(folder: &Path, stems: &[Stem]) -> Vec<PathBuf> {
+    let paths = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let is_stem = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        matches!(name, [b'0'..=b'3', b'0'..=b'9', b' ' | b'.', ..]) && name.ends_with(b".wav")
+    };
+    paths
+        .filter(|path| is_stem(path) && stems.iter().all(|it| it.path != *path))
+        .sorted()
+        .collect()
 }
 
 fn may_be_on(kit: &Kit, knob: KitKnob) -> bool {

@@ -36,3 +36,13 @@ pub fn envelope(samples: &[f32], frame_samples: usize) -> Vec<f32> {
 pub fn power_db(power: f64) -> f64 {
     10.0 * power.max(LEAST_POWER).log10()
 }
+
+/// The reverse of [`power_db`].
+pub fn power_of(level_db: f64) -> f64 {
+    10_f64.powf(level_db / 10.0)
+}
+
+/// The amplitude of a level, or the gain of a change in level.
+pub fn amplitude_of(level_db: f64) -> f64 {
+    10_f64.powf(level_db / 20.0)
+}

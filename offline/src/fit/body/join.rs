@@ -5,7 +5,7 @@ use batterhead_dsp::knob::Role;
 use batterhead_dsp::model::Model;
 
 use super::write::within;
-use crate::signal::level::power_db;
+use crate::signal::level::{power_db, power_of};
 
 /// A way that lies this near to the new one on both Strike and Decay is replaced by it.
 const SAME_TRAVEL: f64 = 0.02;
@@ -102,8 +102,7 @@ fn thin(way: &mut Way, count: usize) {
     for strength in &mut way.strengths {
         let [mut kept, mut lost] = [[0.0; BANDS]; 2];
         for (index, db) in strength.partials_db.iter().enumerate() {
-            (if is_kept[index] { &mut kept } else { &mut lost })[bands[index]] +=
-                10_f64.powf(db / 10.0);
+            (if is_kept[index] { &mut kept } else { &mut lost })[bands[index]] += power_of(*db);
         }
         if strength.curves[Facet::Crowd].len() == BANDS {
             for (band, db) in strength.curves[Facet::Crowd]
@@ -111,7 +110,7 @@ fn thin(way: &mut Way, count: usize) {
                 .enumerate()
                 .filter(|(band, _)| lost[*band] > 0.0)
             {
-                let crowd = 10_f64.powf(*db / 10.0) * (kept[band] + lost[band]) + lost[band];
+                let crowd = power_of(*db) * (kept[band] + lost[band]) + lost[band];
                 *db = within(power_db(crowd / kept[band]).round(), Facet::Crowd.range());
             }
         }

@@ -4,7 +4,7 @@ use batterhead_dsp::body::{MOST_STRENGTHS, VELOCITIES, velocity_for};
 
 use crate::analysis::{Distance, Features};
 use crate::recording::Recording;
-use crate::signal::level::energy;
+use crate::signal::level::{amplitude_of, energy};
 use crate::signal::units::samples_in;
 
 /// Takes that are this near in level and in spectrum are repeats of one strength. Any others are
@@ -58,7 +58,7 @@ pub fn group(recordings: &[Recording], features: &[&Features], strengths_db: &[f
         above_db = (mean_db(&members) - hardest_db)
             .max(SOFTEST_DB)
             .min(above_db - REPEAT_DB);
-        let gain = 10_f64.powf(above_db / 20.0);
+        let gain = amplitude_of(above_db);
         let length = members
             .iter()
             .map(|it| recordings[*it].samples.len())

@@ -14,6 +14,7 @@ use super::priors::Contact;
 use super::strength::Draft;
 use super::takes::Group;
 use crate::recording::Recording;
+use crate::signal::level::power_of;
 
 /// Above this, a mode's phase is another at every stroke.
 const PHASED_HZ: f64 = 1_500.0;
@@ -84,7 +85,7 @@ impl Outline {
             )
         };
         let (all, treble) = (over(0.0), over(4_000.0));
-        let least = all.iter().copied().fold(0.0, f32::max) * 10_f32.powf(-FALL_DB as f32 / 10.0);
+        let least = all.iter().copied().fold(0.0, f32::max) * power_of(-FALL_DB) as f32;
         let seconds = |step: Option<usize>| step.unwrap_or(0) as f64 * f64::from(STEP_SECONDS);
         let total = f64::from(all.iter().sum::<f32>());
         Self {

@@ -9,7 +9,7 @@ use super::glide::Glide;
 use crate::analysis::{Features, bands};
 use crate::fit::body::significant;
 use crate::fit::options::Options;
-use crate::signal::level::power_db;
+use crate::signal::level::{power_db, power_of};
 
 /// A two-ply head with the air that it drags along. One that would be too tight for the tuning knob
 /// is made lighter instead.
@@ -76,7 +76,7 @@ pub fn has_wires(features: &Features) -> bool {
             .iter()
             .zip(features.timbre.bands_db[window]);
         let high = levels.filter(|(hz, _)| **hz > WIRES_HZ);
-        power_db(high.map(|(_, level)| 10_f64.powf(level / 10.0)).sum())
+        power_db(high.map(|(_, level)| power_of(level)).sum())
     });
     click - after < LEAST_FALL_DB && after > FAINTEST_DB
 }

@@ -28,6 +28,7 @@ use super::progress::Progress;
 use crate::analysis::Features;
 use crate::recording::{RATE_HZ, Recording};
 use crate::signal::level::{peak, power_db};
+use crate::signal::units::SIXTY_DB;
 
 /// The steps that a fit reports.
 pub const STEPS: usize = pursuit::ROUNDS + body::STEPS;
@@ -44,8 +45,6 @@ const UNFADED_SHARE: f64 = 0.9;
 /// The upper layer is noise, which differs from hit to hit as it is, so its colour need vary only this
 /// much beside hand percussion's.
 const UPPER_SCATTER: f64 = 0.7;
-
-const TIME_CONSTANTS_PER_T60: f64 = 3.0 * std::f64::consts::LN_10;
 
 /// `strengths_db` says how hard each recording was struck.
 pub fn fit(
@@ -90,15 +89,13 @@ pub fn fit(
 
     let lowest = Lowest {
         pitch_hz: held(glides.pitch_hz),
-        decay_per_second: hardest
-            .t60_seconds
-            .map_or(0.0, |t60| TIME_CONSTANTS_PER_T60 / t60),
+        decay_per_second: hardest.t60_seconds.map_or(0.0, |t60| SIXTY_DB / t60),
         glide: glides.strokes[glides.strokes.len() - 1],
     };
     let mut drum = build::drum(&lowest, has_wires, options);
     let t60_seconds = |it: &Partial| {
         within(
-            significant(TIME_CONSTANTS_PER_T60 / it.pole.decay_per_second, 3),
+            significant(SIXTY_DB / it.pole.decay_per_second, 3),
             PARTIAL_T60_SECONDS,
         )
     };
