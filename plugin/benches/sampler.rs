@@ -3,6 +3,9 @@
 //! `BATTERHEAD_SONGS` names a folder of MIDI performances. The sampler and its kit are Debian's
 //! `fluidsynth` and `avldrums.lv2-soundfont`.
 
+#[path = "plugin/playing.rs"]
+mod playing;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -10,11 +13,13 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::factory;
-use batterhead_host::{Event, Library, Player, Processor, State, Variant, score, vst3};
+use batterhead_host::{Library, State, Variant, score, vst3};
 use batterhead_measure::speed::least_ns;
 use batterhead_offline::render::Export;
 use batterhead_offline::song::Song;
 use batterhead_offline::wav::{Depth, Format};
+
+use self::playing::playing_ns;
 
 const RATE_HZ: u32 = 48_000;
 const BLOCK_FRAMES: usize = 64;
@@ -81,8 +86,8 @@ fn main() -> Result<()> {
             drop(export.write(&export.survey(), |_| ()).unwrap())
         });
         let ours = [
-            playing_ns(&mut clap, &events, frames),
-            playing_ns(&mut vst3, &events, frames),
+            playing_ns(&mut clap, &events, frames, RUNS)?,
+            playing_ns(&mut vst3, &events, frames, RUNS)?,
             to_file,
         ];
         let [clap, vst3, to_file] = ours
@@ -95,19 +100,6 @@ fn main() -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn playing_ns(player: &mut Player<impl Processor>, events: &[Event], frames: usize) -> f64 {
-    let mut has_sounded = false;
-    let ns = least_ns(RUNS, || {
-        player.reset();
-        (player.play(events, frames, |buses, _| {
-            has_sounded |= buses[0][0][0] != 0.0
-        }))
-        .unwrap();
-    });
-    assert!(has_sounded, "the kit was silent");
-    ns
 }
 
 struct Sampler {

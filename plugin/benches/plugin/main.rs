@@ -2,13 +2,14 @@
 //!
 //! `BATTERHEAD_SONG` names a MIDI file to play in place of the built-in groove.
 
+mod playing;
 mod ways;
 mod worst_block;
 
 use std::env;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use batterhead_dsp::engine::Settings;
 use batterhead_dsp::kit::{Kit, factory};
 use batterhead_host::{Action, Event, Instance, Library, Player, State, Variant, score};
@@ -120,22 +121,13 @@ fn instance_of(library: &Library, kit: &Kit) -> Result<Instance> {
     Ok(plugin)
 }
 
-/// Fails unless it sounds just when there are events.
 fn percent_of_core(
     player: &mut Player,
     events: &[Event],
     frames: usize,
     rate_hz: f64,
 ) -> Result<f64> {
-    let mut has_sounded = false;
-    let ns = least_ns(RUNS, || {
-        player.reset();
-        (player.play(events, frames, |buses, _| {
-            has_sounded |= buses[0][0][0] != 0.0
-        }))
-        .unwrap();
-    });
-    ensure!(has_sounded != events.is_empty(), "the wrong work was timed");
+    let ns = playing::playing_ns(player, events, frames, RUNS)?;
     Ok(percent_of(ns, frames, rate_hz))
 }
 
