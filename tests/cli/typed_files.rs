@@ -100,7 +100,7 @@ fn a_file_past_a_limit_is_refused_with_that_limit() {
     for (text, limit) in [
         (" ".repeat(40 << 20), "8 MB"),
         ("[".repeat(1 << 20), "32 levels"),
-        (format!("[{}", "0,".repeat(1 << 20)), "250000 values"),
+        (format!("[{}", "0,".repeat(1 << 20)), "500000 values"),
     ] {
         desk.write("huge.json", text);
         desk.refuse("check huge.json", &["huge.json", limit]);

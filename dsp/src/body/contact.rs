@@ -191,8 +191,8 @@ impl Contact {
                     f32x8::load_array_ref(simd, gains),
                 );
                 plain.mul_add(gains, LEAST_SAMPLE).store_array(samples);
-                }
-filter.filter_vectors(simd, noise.as_chunks_mut().0);
+            }
+            filter.filter_vectors(simd, noise.as_chunks_mut().0);
             filter.flush();
             drawn += energy(simd, noise);
         }

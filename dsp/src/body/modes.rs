@@ -7,10 +7,10 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::bands::BANDS;
 use super::energy::LEAST_POWER;
-use super::layout::MOST_ROWS;
+use super::layout::{self, MOST_ROWS};
 use super::prepared::{Excitation, PreparedBody};
 use crate::parts::chunk::Chunk;
-use crate::parts::lanes::{LANES, Lanes};
+use crate::parts::lanes::{LANES, Lanes, one_row_at_a_time};
 use crate::parts::noise::draw;
 use crate::parts::spectral::{Frames, Lobes, Spectrum, Tones, white};
 
@@ -117,37 +117,57 @@ impl Modes {
             frames.bin_hz().recip(),
         );
         let lag = -LOG2_E * hop_seconds * stroke.quickening;
-        let mut partials = Chunk::SILENCE;
+        let hz_of = |modes: &layout::Row| {
+            let band = modes.band % BANDS;
+            modes.place * spans.width_hz.0[band] + spans.lower_hz.0[band]
+        };
+        // Each pass is a short chain of arithmetic, so the processor overlaps the rows.
+        if is_ringing {
+            for ((tones, row), modes) in self.tones.iter_mut().zip(&self.rows).zip(&layout.rows) {
+                one_row_at_a_time();
+                let fits = hz_of(modes).map(|hz| f32::from(hz < top_hz));
+                *tones = tones.times(Tones::polar(fits, row.turns_per_hop * -hops_back));
+            }
+        }
         for (index, modes) in layout.rows.iter().enumerate() {
-            let (band, row) = (modes.band % BANDS, &mut self.rows[index]);
-            let hz = modes.place * spans.width_hz.0[band] + spans.lower_hz.0[band];
+            one_row_at_a_time();
+            let hz = hz_of(modes);
             let fits = hz.map(|hz| f32::from(hz < top_hz));
+            let kept = (modes.loss_per_second * lag)
+                .map(|it| it.max(-MOST_LAG_OCTAVES))
+                .exp2();
+            self.rows[index] = Row {
+                turn: Tones::polar(kept * fits, hz * hop_seconds),
+                turns_per_hop: hz * hop_seconds,
+                is_partial: modes.is_partial,
+            };
+            shares[index] = shares[index] * fits;
+            self.lobes[index] = Lobes::at(hz.map(|hz| hz.min(top_hz)) * bins_per_hz);
+            self.ends[modes.band % BANDS] = index + 1;
+        }
+        let mut partials = Chunk::SILENCE;
+        for (index, (modes, share)) in layout.rows.iter().zip(&mut shares).enumerate() {
+            let band = modes.band % BANDS;
             let of_crowd = CROWD_SCATTER_OCTAVES * stroke.chance.0[band];
             let scatter = modes.is_partial * (stroke.partial_scatter - of_crowd) + of_crowd;
             let octaves = lanes_of(sizes, index) * scatter
                 + lanes_of(nodes, index) * (NODE_OCTAVES * stroke.displacement);
-            let power = shares[index] * octaves.exp2() * fits;
-            partials.0[band] += (power * modes.is_partial).sum();
+            partials.0[band] += (*share * modes.is_partial).sum();
+            *share = *share * octaves.exp2() * new.0[band];
+        }
+        for (index, (modes, tones)) in layout.rows.iter().zip(&mut self.tones).enumerate() {
+            one_row_at_a_time();
             // The numbers span √12, and so this spans a turn.
-            let turns = modes.phase + lanes_of(phases, index) * (0.289 * stroke.chance.0[band]);
-            let mut tones = Tones::polar((power * new.0[band]).sqrt(), turns);
-            if is_ringing {
-                let old =
-                    self.tones[index].times(Tones::polar(fits, row.turns_per_hop * -hops_back));
-                tones = in_power(old, tones);
-            }
-            self.tones[index] = tones;
-            let turns_per_hop = hz * hop_seconds;
-            let kept = (modes.loss_per_second * lag)
-                .map(|it| it.max(-MOST_LAG_OCTAVES))
-                .exp2();
-            *row = Row {
-                turn: Tones::polar(kept * fits, turns_per_hop),
-                turns_per_hop,
-                is_partial: modes.is_partial,
+            let chance = 0.289 * stroke.chance.0[modes.band % BANDS];
+            let struck = Tones::polar(
+                shares[index].sqrt(),
+                modes.phase + lanes_of(phases, index) * chance,
+            );
+            *tones = if is_ringing {
+                in_power(*tones, struck)
+            } else {
+                struck
             };
-            self.lobes[index] = Lobes::at(hz.map(|hz| hz.min(top_hz)) * bins_per_hz);
-self.ends[band] = index + 1;
         }
         partials.map(|power| f32::from(power > 0.0))
     }

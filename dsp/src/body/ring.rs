@@ -49,6 +49,7 @@ pub(super) struct Ring {
     /// How many octaves longer the pedal has made it since the hit.
     pub lengthening: f32,
     pub is_grabbed: bool,
+    pub is_driven: bool,
     pub hops: u32,
     pub seed: u64,
 }
@@ -76,7 +77,7 @@ impl Ring {
             damping.added =
                 (low * CLOSING_LOSS[1] + CLOSING_LOSS[0]) * closing + low * (edge - bell) + bell;
         }
-        if seconds_since_hit > FREE_SECONDS {
+        if seconds_since_hit > FREE_SECONDS && !self.is_driven {
             damping.added = damping.added + ENDING_LOSS_PER_SECOND;
         }
         damping

@@ -25,6 +25,8 @@ pub(crate) struct Shading {
     pub stretch: f32,
     pub collisions_hz: Option<f64>,
     pub buzz: Option<Buzz>,
+    /// Whether the model ends the sound itself, so that a long one need not be let down.
+    pub is_driven: bool,
 }
 
 /// Noise that the body does not have by itself.
@@ -44,6 +46,7 @@ impl Shading {
         stretch: 1.0,
         collisions_hz: None,
         buzz: None,
+        is_driven: false,
     };
 
     #[inline(always)]

@@ -279,6 +279,7 @@ impl BodyVoice {
             decay_seconds: stroke.shape.decay_seconds,
             lengthening: 0.0,
             is_grabbed: false,
+            is_driven: shading.is_some_and(|it| it.is_driven),
             hops: 0,
             seed: draw(hit.seed, 5),
             earlier: energy,
@@ -374,7 +375,7 @@ impl BodyVoice {
         }
         let stored = ring.energy.stored().sum();
         let ended = SILENT_POWER.max(ENDED_SHARE * ring.top_power);
-let has_died = stored < ended && !self.contact.is_sounding();
+        let has_died = stored < ended && !self.contact.is_sounding();
         if which == Frame::Next && (has_died || ring.hops as f32 * hop_seconds > LONGEST_SECONDS) {
             std::mem::swap(&mut self.ready, &mut self.pending);
             self.end();
@@ -382,7 +383,7 @@ let has_died = stored < ended && !self.contact.is_sounding();
         }
         let (powers, noise) = ring.powers();
         let tonal = (powers.partials + powers.crowd).0;
-let least = (MASKED_SHARE * stored).max(BAND_ENDED_SHARE * ended);
+        let least = (MASKED_SHARE * stored).max(BAND_ENDED_SHARE * ended);
         let end = tonal
             .iter()
             .rposition(|power| *power > least)

@@ -6,7 +6,7 @@
 
 use fearless_simd::Level;
 
-use super::controllers::{ChannelMix, Controllers};
+use super::controllers::ChannelMix;
 use super::pool::ChannelId;
 use super::rig::Rig;
 use super::strip::GLIDE_SECONDS;
@@ -26,9 +26,7 @@ pub(super) struct Desk<'a, P> {
     pub positions: &'a P,
     /// The place in the song.
     pub beats: f64,
-    pub controllers: &'a Controllers,
-    /// A bit for each controller that sets no level or pan.
-    pub ignored_ccs: u128,
+
     /// Whether the overheads or the room pair are on.
     pub is_miked: bool,
 }
@@ -155,7 +153,7 @@ pub(super) struct Channel {
     /// The gains into the echo.
     pub sends: [Ramp; 2],
     /// The gain into the room, where its place does what the pan does here.
-pub room_send: Ramp,
+    pub room_send: Ramp,
     /// Whether any voice was left after its last samples.
     pub has_voices: bool,
     /// Whether its drum's sympathy sounds in it during this run.
@@ -206,7 +204,12 @@ impl Channel {
     }
 
     pub fn is_settled(&self) -> bool {
-        (self.gains.iter().chain(&self.sends).chain([&self.room_send])).all(Ramp::is_settled)
+        (self
+            .gains
+            .iter()
+            .chain(&self.sends)
+            .chain([&self.room_send]))
+        .all(Ramp::is_settled)
     }
 
     pub fn place(&self) -> Place {
@@ -244,12 +247,10 @@ impl Channel {
     pub fn follow(
         &mut self,
         desk: &Desk<'_, impl Positions>,
+        mix: ChannelMix,
         look: Look,
         is_stale: impl Fn() -> bool,
     ) {
-        let mix = desk
-            .controllers
-            .mix(self.route.midi_channel, desk.ignored_ccs);
         let mut has_moved = std::mem::replace(&mut self.mix, mix) != mix;
         if !self.is_orphaned && !self.dials.is_current(desk, look) {
             let before = self.dials;
@@ -276,7 +277,7 @@ impl Channel {
         for (side, gain) in self.dials.gains(self.mix).into_iter().enumerate() {
             self.gains[side].glide_to(gain * self.trim, samples);
             self.sends[side].glide_to(gain * self.trim * send, samples);
-            }
-self.room_send.glide_to(into_room * self.trim, samples);
+        }
+        self.room_send.glide_to(into_room * self.trim, samples);
     }
 }

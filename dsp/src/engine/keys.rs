@@ -1,4 +1,4 @@
-//! The keys that are down, for pads that are gated or that glide.
+//! The keys that are down, for pads that are gated or that glide, and for a brush that stirs.
 
 use arrayvec::ArrayVec;
 

@@ -10,6 +10,8 @@ const WINDOW_SECONDS: f64 = 0.03;
 pub(super) struct Loudness {
     last_window: f32,
     this_window: f32,
+    /// Of all the windows that are over.
+    peak: f32,
     window_samples: usize,
     samples_left: usize,
 }
@@ -21,6 +23,7 @@ impl Loudness {
         Self {
             last_window: f32::MAX,
             this_window: 0.0,
+            peak: f32::MIN_POSITIVE,
             window_samples,
             samples_left: window_samples,
         }
@@ -28,6 +31,11 @@ impl Loudness {
 
     pub fn recent_peak(&self) -> f32 {
         self.last_window.max(self.this_window)
+    }
+
+    /// How much is left of the loudest that it has been. It may be more than 1.
+    pub fn share_of_peak(&self) -> f32 {
+        self.recent_peak() / self.peak
     }
 
     /// Takes in the voice's next samples.
@@ -39,6 +47,7 @@ impl Loudness {
             self.samples_left -= part.len();
             if self.samples_left == 0 {
                 self.last_window = std::mem::take(&mut self.this_window);
+                self.peak = self.peak.max(self.last_window);
                 self.samples_left = self.window_samples;
             }
             samples = rest;

@@ -54,7 +54,7 @@ impl Engine {
                 Ramp::settled(1.0).mix(&sound.0[start..], first);
             }
             let width = channel.chain.process(first, second, voices.width);
-let is_stereo = width == Width::Stereo;
+            let is_stereo = width == Width::Stereo;
             let sides: [&[f32]; 2] = [first, if is_stereo { second } else { first }];
             let left_peak = peak(sides[0]);
             let peaks = [
@@ -72,15 +72,20 @@ let is_stereo = width == Width::Stereo;
                     outputs.room.move_pad(pad, channel.place());
                 }
                 if is_stereo {
-    for (left, right) in first.iter_mut().zip(&mut *second) {
-        (*left, *right) = (0.5 * (*left + *right), 0.5 * (*left - *right));
-    }
-}
-let gain = channel.room_send;
-for (sent, part) in outputs.room.send(pad, width).iter_mut().zip([first, second]) {
-    channel.room_send = gain;
-    channel.room_send.mix(part, &mut sent.0[start..]);
-}
+                    for (left, right) in first.iter_mut().zip(&mut *second) {
+                        (*left, *right) = (0.5 * (*left + *right), 0.5 * (*left - *right));
+                    }
+                }
+                let gain = channel.room_send;
+                for (sent, part) in outputs
+                    .room
+                    .send(pad, width)
+                    .iter_mut()
+                    .zip([first, second])
+                {
+                    channel.room_send = gain;
+                    channel.room_send.mix(part, &mut sent.0[start..]);
+                }
             }
         }
         let buses = Return::ALL.map(|which| match self.routing {

@@ -146,7 +146,9 @@ impl Remote {
                 .audition_place
                 .store(place.unwrap_or(usize::MAX), Relaxed);
             shared.audition_velocity.store(velocity, Relaxed);
-self.shared.auditions.fetch_or(u64::from(velocity > 0.0) << pad, Release);
+            self.shared
+                .auditions
+                .fetch_or(u64::from(velocity > 0.0) << pad, Release);
         }
     }
 

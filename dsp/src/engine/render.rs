@@ -238,13 +238,24 @@ impl Engine {
             rig: &self.rig,
             positions,
             beats: self.performance.beat.now,
-            controllers: &self.performance.controllers,
-            ignored_ccs: self.ignored_ccs(),
             is_miked: self.outputs.is_miked(),
         };
+        let ignored_ccs = self.ignored_ccs();
         for channel in &mut self.channels {
-            channel.follow(&desk, look, is_stale);
+            let mix = (self.performance.controllers).mix(channel.route.midi_channel, ignored_ccs);
+            channel.follow(&desk, mix, look, is_stale);
         }
+    }
+
+    /// Brings the knobs that a pad's next channel starts from up to date.
+    pub(super) fn follow_dials(&mut self, pad: usize, host: &impl Positions) {
+        let desk = Desk {
+            rig: &self.rig,
+            positions: &self.overrides.over(host),
+            beats: self.performance.beat.now,
+            is_miked: self.outputs.is_miked(),
+        };
+        self.dials[pad].follow(pad, &desk, Look::Everything);
     }
 
     fn listen_to_remote(&mut self, positions: &impl Positions) {
@@ -253,7 +264,10 @@ impl Engine {
             self.change_kit(&old, positions);
             self.hand_over.retire(old);
         }
-        if self.shared.auditions.load(Acquire) != 0 && !self.hand_over.is_waiting() { for pad in places_of(self.shared.auditions.swap(0, Acquire)) { let shared = &self.shared.pads[pad]; let velocity = shared.audition_velocity.load(Relaxed);
+        if self.shared.auditions.load(Acquire) != 0 && !self.hand_over.is_waiting() {
+            for pad in places_of(self.shared.auditions.swap(0, Acquire)) {
+                let shared = &self.shared.pads[pad];
+                let velocity = shared.audition_velocity.load(Relaxed);
                 let place = shared.audition_place.load(Relaxed);
                 self.pending.add(Request::Audition { pad, place }, velocity);
             }

@@ -1,7 +1,7 @@
 //! Sympathy in the engine: which drums listen and at what tuning, and the channels that they sound
 //! in.
 
-use super::channel::{Channel, Desk, Route};
+use super::channel::{Channel, Route};
 use super::render::Engine;
 use super::watch::{Look, Seen, Watch};
 use crate::hit::Hit;
@@ -92,15 +92,7 @@ impl Engine {
     }
 
     fn seat_shaken(&mut self, pad: usize, host: &impl Positions) {
-        let desk = Desk {
-            rig: &self.rig,
-            positions: &self.overrides.over(host),
-            beats: self.performance.beat.now,
-            controllers: &self.performance.controllers,
-            ignored_ccs: 0,
-            is_miked: self.outputs.is_miked(),
-        };
-        self.dials[pad].follow(pad, &desk, Look::Everything);
+        self.follow_dials(pad, host);
         // A channel whose envelopes belong to a hit is that hit's alone.
         let can_share = !self.dials[pad].follows_hits();
         let shared = (self.channels.iter())

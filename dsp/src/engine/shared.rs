@@ -25,8 +25,8 @@ pub struct ReceivedNote {
 pub(super) struct Shared {
     pub pads: [SharedPad; PAD_COUNT],
     /// A bit for each pad that has been clicked. The remote sets it, and the audio thread clears it.
-pub auditions: AtomicU64,
-pub output_peak: Peak,
+    pub auditions: AtomicU64,
+    pub output_peak: Peak,
     /// The overheads' and the room pair's.
     pub microphones: [Peak; 2],
     /// The compressor's, in decibels.
@@ -81,7 +81,7 @@ impl Default for Shared {
         let shared = Self {
             pads: Default::default(),
             auditions: AtomicU64::new(0),
-output_peak: Peak::default(),
+            output_peak: Peak::default(),
             microphones: Default::default(),
             reduction: Peak::default(),
             groove_playing: AtomicBool::default(),

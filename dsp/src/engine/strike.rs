@@ -1,7 +1,7 @@
 //! What the notes of one sample do: which voice and channel each gets, what it cuts, chokes or
 //! slides from, and what a key that comes up lets go.
 
-use super::channel::{Channel, Desk, Route};
+use super::channel::{Channel, Route};
 use super::cue::{Cue, Latched};
 use super::keys::{Key, KeyDown};
 use super::owner::{DrumId, Owner};
@@ -20,8 +20,9 @@ const HITS_PER_DRUM: usize = 4;
 /// How fast a stroke dies on a cymbal that a hand still holds.
 const HELD_T60_SECONDS: f64 = 0.08;
 
-/// A note that has fallen below this (−40 dB) is struck afresh, since a slide would not be heard.
-const LEAST_SLIDING_LEVEL: f32 = 0.01;
+/// A note that has fallen to this share of its peak (−20 dB) is struck afresh, since a line that slid
+/// on from there would drop out.
+const LEAST_SLIDING_SHARE: f32 = 0.1;
 
 /// Notes closer than this are a chord or a graze, so the later one is struck with its own strength.
 const LEAST_LEGATO_SECONDS: f64 = 0.02;
@@ -70,17 +71,8 @@ impl Engine {
         let pad = &kit.pads[due.pad];
         let Some(sound) = &pad.sound else { return };
         let note = pad.trigger(due.note).unwrap_or_else(|| pad.own_trigger());
-        let positions = self.overrides.over(host);
-        let desk = Desk {
-            rig: &self.rig,
-            positions: &positions,
-            beats: self.performance.beat.now,
-            controllers: &self.performance.controllers,
-            ignored_ccs: 0,
-            is_miked: self.outputs.is_miked(),
-        };
         self.dials[due.pad].strike(due.velocity);
-        self.dials[due.pad].follow(due.pad, &desk, Look::Everything);
+        self.follow_dials(due.pad, host);
         let dials = self.dials[due.pad].knobs;
 
         let bend_range = pad.keys.map_or(0.0, |_| dials[PadKnob::Bend] as f32);
@@ -106,12 +98,12 @@ impl Engine {
             bent_semitones: life.bent_at_hit,
             earlier_hits: self.performance.hit_counts[due.pad],
         };
-        let latched = cue.latch(&kit, sound, &positions);
+        let latched = cue.latch(&kit, sound, &self.overrides.over(host));
         self.performance.hit_counts[due.pad] = cue.earlier_hits.wrapping_add(1);
         self.shared.pads[due.pad].count_hit();
 
-        let has_slid = due.key.is_some_and(|key| self.press(due, key));
-        if has_slid {
+        let follows_keys = dials.is_gated() || self.glide_samples(due.pad).is_some();
+        if follows_keys && due.key.is_some_and(|key| self.press(due, key)) {
             return;
         }
         let pedal = match pedal_closure {
@@ -152,7 +144,10 @@ impl Engine {
                 velocity: latched.velocity as f32,
             };
         }
-        self.start(pad, &note, work, route, &latched);
+        let started = self.start(pad, &note, work, route, &latched);
+        if !follows_keys && started.is_some_and(|it| it.player.awaits_lift()) {
+            self.hold_down(due);
+        }
     }
 
     /// Gives a hit a voice and a channel, and stops what it cuts or chokes.
@@ -163,7 +158,7 @@ impl Engine {
         mut work: Work,
         route: Route,
         latched: &Latched,
-    ) -> Option<()> {
+    ) -> Option<&Playing> {
         let family = self.rig.sounds[route.pad].for_note(note)?.family();
         let (owner, pad_cuts) = (work.owner, pad.retrigger == Retrigger::Cut);
         let cuts = |old: &Owner| {
@@ -237,7 +232,7 @@ impl Engine {
         let playing = &mut self.voices.playing[place];
         playing.work = work;
         (playing.player).strike(self.rig.sounds[route.pad].for_note(note)?, &latched.hit());
-        Some(())
+        Some(playing)
     }
 
     /// If there is no room for it, the oldest that has only its effects left to ring gives way.
@@ -268,13 +263,10 @@ impl Engine {
         })
     }
 
-    /// Notes a key as down, where its pad cares, and says whether a ringing note has slid to it.
+    /// Notes a key as down, and says whether a ringing note has slid to it.
     fn press(&mut self, due: Due, key: Key) -> bool {
         let (pad, clock) = (due.pad, self.performance.clock);
-        let glide = self.glide_samples(pad);
-        if glide.is_none() && !self.dials[pad].knobs.is_gated() {
-            return false;
-        }
+
         let least_age = self.samples(LEAST_LEGATO_SECONDS);
         let keys = &mut self.performance.keys;
         if self.voices.find(|old| old.owner.is_of_pad(pad)).is_none() {
@@ -287,17 +279,18 @@ impl Engine {
                     .owner
                     .key
                     .is_some_and(|old| old != key && keys.is_down(old))
-                && old.strip.loudness() > LEAST_SLIDING_LEVEL
+                && old.strip.share_of_peak() > LEAST_SLIDING_SHARE
                 && !old.strip.is_damped()
         });
-        for _ in 0..due.copies {
-            keys.press(KeyDown {
-                pad,
-                key,
-                since: clock,
-            });
-        }
+        self.hold_down(due);
         sliding.is_some_and(|place| self.slide(place, key, due.tuning_semitones))
+    }
+
+    fn hold_down(&mut self, due: Due) {
+        let (pad, since) = (due.pad, self.performance.clock);
+        for key in due.key.into_iter().cycle().take(due.copies as usize) {
+            self.performance.keys.press(KeyDown { pad, key, since });
+        }
     }
 
     /// Ends one note of a key. Its voices then slide back to a key that is still down, or are let go.

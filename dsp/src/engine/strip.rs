@@ -136,6 +136,10 @@ impl Strip {
         self.loudness.recent_peak() * self.fade.map_or(1.0, |fade| fade.value())
     }
 
+    pub fn share_of_peak(&self) -> f32 {
+        self.loudness.share_of_peak()
+    }
+
     /// Shapes the voice's next samples. `side` is empty for a voice in mono.
     #[inline(always)]
     pub fn shape(&mut self, mid: &mut [f32], side: &mut [f32]) {

@@ -12,15 +12,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::error::Category;
 
-/// The largest document that is read. A kit of fitted sounds takes about 400 kB.
+/// The largest document that is read. A kit of fitted sounds takes about 600 kB.
 pub const MAX_BYTES: usize = 8 << 20;
 
 /// The deepest nesting that is read. A kit needs eleven levels.
 const MAX_DEPTH: usize = 32;
 
 /// The most values in a document, which bounds the memory that reading takes. A kit of fitted
-/// sounds has about 50,000.
-pub(crate) const MAX_VALUES: usize = 250_000;
+/// sounds has about 100,000.
+pub(crate) const MAX_VALUES: usize = 500_000;
 
 /// Enough of a line to recognise it by.
 const QUOTED_CHARACTERS: usize = 40;

@@ -50,11 +50,13 @@ impl Kit {
                 Source::Physical(drum) => drum.measured().map_or(0, |it| it.size()),
                 Source::Machine(_) => 0,
             });
-        check_range(
-            numbers.sum(),
-            0..=MOST_BODY_NUMBERS,
-            "pads: the numbers in their bodies",
-        )?;
+        let numbers: usize = numbers.sum();
+        if numbers > MOST_BODY_NUMBERS {
+            let cause = format!(
+                "their fitted sounds hold {numbers} numbers, and a kit has room for {MOST_BODY_NUMBERS}; remove a pad, or a note that has its own sound"
+            );
+            return Err(json::Error::field("pads", cause));
+        }
         let Some(pattern) = &self.pattern else {
             return Ok(());
         };

@@ -119,7 +119,10 @@ impl Chunk {
         }
         #[inline(always)]
         fn add_eight<S: Simd>(v: &[f32x16<S>]) -> f32x16<S> {
-            add(add(add(v[0], v[1]), add(v[2], v[3])), add(add(v[4], v[5]), add(v[6], v[7])))
+            add(
+                add(add(v[0], v[1]), add(v[2], v[3])),
+                add(add(v[4], v[5]), add(v[6], v[7])),
+            )
         }
         let (early, late) = add_eight(&pairs[..LANES]).deinterleave(add_eight(&pairs[LANES..]));
         bytemuck::must_cast([early.to_array(), late.to_array()])

@@ -220,7 +220,7 @@ impl Biquad {
     pub fn retune(&mut self, section: Section, rate_hz: f64) {
         *self = Self {
             memory: self.memory,
-..Self::new(section, rate_hz)
+            ..Self::new(section, rate_hz)
         };
     }
 
@@ -279,7 +279,12 @@ impl Biquad {
             let outputs = of_step.mul_add(step, of_output.mul_add(output, sums[0] + sums[1]));
             let ([.., x2, x1], [.., y2, y1]) = (*vector, outputs.to_array());
             let output = f32x8::splat(simd, y1);
-            memory = [f32x8::splat(simd, x2), f32x8::splat(simd, x1), output, output - y2];
+            memory = [
+                f32x8::splat(simd, x2),
+                f32x8::splat(simd, x1),
+                output,
+                output - y2,
+            ];
             outputs.store_array(vector);
         }
         self.memory = [memory[0][0], memory[1][0], memory[2][0], memory[3][0]];

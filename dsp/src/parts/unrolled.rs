@@ -55,8 +55,8 @@ impl Unrolled {
         }
         Self {
             filters,
-columns: Columns(columns),
-sides,
+            columns: Columns(columns),
+            sides,
             filled: 0,
         }
     }
@@ -105,10 +105,10 @@ sides,
             let (vectors, late) = rest.as_chunks_mut::<LANES>();
             side.take_part(simd, &self.columns, self.filled, early);
             let mut states = side.states;
-for vector in vectors {
-(*vector, states) = respond(simd, &self.columns, vector, states);
-}
-side.states = states;
+            for vector in vectors {
+                (*vector, states) = respond(simd, &self.columns, vector, states);
+            }
+            side.states = states;
             side.take_part(simd, &self.columns, 0, late);
         }
         if sides.len() == 1 {

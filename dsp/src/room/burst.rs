@@ -47,7 +47,9 @@ impl Burst {
 
     /// Returns two unrelated versions of the tail, unless it is asleep.
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S,
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
         feed: &[Chunk; 2],
         space: &Space,
         glide_chunks: u32,
@@ -73,8 +75,8 @@ impl Burst {
         if let Some((old, share)) = self.taps.fading() {
             for (side, tail) in tails.iter_mut().enumerate() {
                 let mut before = Chunk::SILENCE;
-self.lines[side].add_to(simd, &old[side], &mut before);
-*tail = *tail + (before - *tail) * share;
+                self.lines[side].add_to(simd, &old[side], &mut before);
+                *tail = *tail + (before - *tail) * share;
             }
         }
         self.lines[0].push(feed[0]);

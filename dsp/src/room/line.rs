@@ -33,7 +33,7 @@ pub struct Line {
     /// A ring, followed by a copy of its first chunk, so that no read has to wrap.
     samples: Aligned<f32>,
     mask: u32,
-next: u32,
+    next: u32,
 }
 
 impl Line {
@@ -69,7 +69,10 @@ impl Line {
     #[inline(always)]
     pub fn add_to<S: Simd>(&self, simd: S, taps: &[Tap], sum: &mut Chunk) {
         let (early, late) = sum.0.split_at_mut(WIDE);
-        let mut sums = [f32x16::from_slice(simd, early), f32x16::from_slice(simd, late)];
+        let mut sums = [
+            f32x16::from_slice(simd, early),
+            f32x16::from_slice(simd, late),
+        ];
         for &tap in taps {
             for (sum, samples) in sums.iter_mut().zip(self.delayed(tap).as_chunks().0) {
                 *sum = f32x16::load_array_ref(simd, samples).mul_add(tap.gain, *sum);
@@ -82,7 +85,7 @@ impl Line {
     #[inline(always)]
     fn delayed(&self, tap: Tap) -> &[f32] {
         let start = self.next.wrapping_sub(tap.delay_samples) as usize & self.mask as usize;
-&self.samples[..self.mask as usize + CHUNK][start..][..CHUNK]
+        &self.samples[..self.mask as usize + CHUNK][start..][..CHUNK]
     }
 
     pub fn scale(&mut self, gain: f32) {

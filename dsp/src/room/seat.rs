@@ -28,8 +28,8 @@ impl Arrivals {
     #[inline(always)]
     fn add(&mut self, more: &Self, share: Chunk) {
         for index in 0..MICROPHONE_COUNT {
-one_row_at_a_time();
-self.straight[index] = self.straight[index] + more.straight[index] * share;
+            one_row_at_a_time();
+            self.straight[index] = self.straight[index] + more.straight[index] * share;
             self.reflected[index] = self.reflected[index] + more.reflected[index] * share;
         }
     }

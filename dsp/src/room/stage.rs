@@ -18,8 +18,6 @@ use crate::parts::ramp::Ramp;
 /// How long a hush takes.
 const HUSH_SECONDS: f64 = 0.004;
 
-
-
 /// What has happened since the last hit.
 #[derive(Clone, Copy, PartialEq)]
 enum Since {
@@ -40,11 +38,11 @@ pub struct Room {
     space: Space,
     since: Since,
     /// Each pad's mid and side.
-sent: Box<[[Run; 2]]>,
+    sent: Box<[[Run; 2]]>,
     /// A bit for each pad that has sound in `sent`: in its mid or its side, and in its side.
-senders: u64,
-stereo_senders: u64,
-/// A bit for each pad whose seat is awake.
+    senders: u64,
+    stereo_senders: u64,
+    /// A bit for each pad whose seat is awake.
     seated: u64,
     seats: Box<[Seat]>,
     tail: Tail,
@@ -67,7 +65,7 @@ impl Room {
             since: Since::Nothing,
             sent: vec![[Run::SILENCE; 2]; PAD_COUNT].into(),
             senders: 0,
-stereo_senders: 0,
+            stereo_senders: 0,
             seated: 0,
             seats: (0..PAD_COUNT).map(|_| Seat::new(rate_hz)).collect(),
             tail: Tail::new(rate_hz),
@@ -129,7 +127,8 @@ stereo_senders: 0,
         self.pairs.scale(gain);
         self.heard = self.heard.map(|chunk| chunk * gain);
         for pad in places_of(self.senders) {
-            (self.sent[pad].iter_mut().flat_map(|run| &mut run.0)).for_each(|sample| *sample *= gain);
+            (self.sent[pad].iter_mut().flat_map(|run| &mut run.0))
+                .for_each(|sample| *sample *= gain);
         }
     }
 
@@ -191,7 +190,9 @@ stereo_senders: 0,
             return;
         }
         let [mid, side] = arrivals.feed;
-let late = self.tail.step(simd, [mid + side, mid - side], &self.space, glide_chunks);
+        let late = self
+            .tail
+            .step(simd, [mid + side, mid - side], &self.space, glide_chunks);
         self.pairs.hear(simd, &arrivals, &late, &mut self.heard);
         let mut is_over = self.seated == 0 && !self.tail.is_awake() && !self.pairs.is_awake();
         if let Some(hush) = &mut self.hush {

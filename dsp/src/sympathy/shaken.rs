@@ -96,7 +96,9 @@ impl Shaken {
         self.hum(simd, &others, level);
         if let Some(wires) = &mut self.wires {
             let felt = HUM_IN_WIRES / level.max(1.0);
-            for (&other, sound) in (others.0.as_chunks().0.iter()).zip(self.sound.0.as_chunks_mut().0) {
+            for (&other, sound) in
+                (others.0.as_chunks().0.iter()).zip(self.sound.0.as_chunks_mut().0)
+            {
                 let hum = Chunk(*sound);
                 *sound = (hum + wires.rattle(simd, &(Chunk(other) + hum * felt), level)).0;
             }
@@ -119,7 +121,8 @@ impl Shaken {
         let mut rings = [Chunk::from_sums(&vectors) * (level / LANES as f32); 2];
         Biquad::filter_each(simd, &mut self.hums, &mut rings);
         let shares = f32x8::from_slice(simd, &Chunk::RAMP.0[1..=LANES]) / LANES as f32;
-        for (samples, hum) in (self.sound.0.as_chunks_mut().0.iter_mut()).zip((rings[0] + rings[1]).0)
+        for (samples, hum) in
+            (self.sound.0.as_chunks_mut().0.iter_mut()).zip((rings[0] + rings[1]).0)
         {
             let from = std::mem::replace(&mut self.last_hum, hum);
             shares.mul_add(hum - from, from).store_array(samples);

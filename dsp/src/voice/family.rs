@@ -17,6 +17,11 @@ pub(super) trait Voice: Send {
         Felt::Not
     }
 
+    /// Whether the latest stroke goes on until [`Touch::Lift`].
+    fn awaits_lift(&self) -> bool {
+        false
+    }
+
     /// Overwrites `mid` with the next samples, and `side` too if the sound is in stereo.
     fn render(&mut self, mid: &mut [f32], side: &mut [f32]) -> Width;
 
@@ -164,6 +169,10 @@ impl Voice for MeasuredVoice {
             Touch::Lift => self.stir().map(Stir::lift),
         };
         answered.map_or(Felt::Not, |()| Felt::Within)
+    }
+
+    fn awaits_lift(&self) -> bool {
+        self.is_stirred()
     }
 
     fn render(&mut self, mid: &mut [f32], side: &mut [f32]) -> Width {

@@ -92,6 +92,11 @@ impl Player {
         self.voice.touch(touch)
     }
 
+    /// Whether the hit that rings goes on until its key comes up, even on a pad that is not gated.
+    pub fn awaits_lift(&self) -> bool {
+        self.voice.awaits_lift()
+    }
+
     /// Slides the hit that rings to `semitones` from where it started, in a number of samples.
     pub fn glide(&mut self, semitones: f32, samples: u32) {
         self.varispeed.glide.glide_to(semitones, samples);

@@ -125,6 +125,29 @@ fn a_note_over_one_that_has_died_away_is_struck_afresh() {
 }
 
 #[test]
+fn a_legato_line_never_drops_out_and_a_soft_one_slides_like_a_hard_one() {
+    let kit = bass(json!({"gate": "on", "glide": 50}));
+    for velocity in [20, 127] {
+        let line = (0..16).flat_map(|step| {
+            let (at, key) = (0.5 * f64::from(step), 36 + step % 3);
+            [(at, Event::note(9, key, velocity)), (at + 0.55, off(key))]
+        });
+        let mut line = Vec::from_iter(line);
+        line.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let played = play(&kit, &line, 8.0);
+        let peaks = Vec::from_iter(played.chunks(RATE_HZ as usize / 2).map(peak));
+        assert!(
+            peaks[1] < 0.9 * peaks[0],
+            "{velocity}: the second note slides"
+        );
+        assert!(
+            peaks.iter().all(|it| *it > 0.08 * peaks[0]),
+            "{velocity}: {peaks:?}"
+        );
+    }
+}
+
+#[test]
 fn the_wheel_and_tuning_move_a_key_range_before_or_after_the_hit() {
     let tuning = |semitones| Event::Tuning {
         channel: 9,

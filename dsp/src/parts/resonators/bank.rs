@@ -255,7 +255,7 @@ impl Resonators {
         for group in groups_in(self.state.live) {
             let (rows, swings) = (&self.rows[group], &self.state.swings[group]);
             for place in 0..GROUP_ROWS {
-one_row_at_a_time();
+                one_row_at_a_time();
                 powers[place] = powers[place] + rows[place].power(swings[place]);
             }
         }

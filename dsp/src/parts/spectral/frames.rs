@@ -196,7 +196,8 @@ impl Frames {
             // Even samples come out as real parts, and odd ones as imaginary parts.
             Width::Mono => {
                 let [cosine, sine] = &self.first_turns;
-                let (mut cosine, mut sine, step) = (cosine.load(simd), sine.load(simd), self.next_turn);
+                let (mut cosine, mut sine, step) =
+                    (cosine.load(simd), sine.load(simd), self.next_turn);
                 for (index, [a, b]) in vectors {
                     let sum = a.load(simd) + b.load(simd);
                     let (real, imaginary) = sum.deinterleave(sum);
@@ -212,7 +213,8 @@ impl Frames {
             // The mid comes out as real parts, and the side as imaginary parts.
             Width::Stereo => {
                 for (index, [a, b]) in vectors {
-                    let (a, b, start) = (a.load(simd), b.load(simd), index.saturating_sub(1) * LANES);
+                    let (a, b, start) =
+                        (a.load(simd), b.load(simd), index.saturating_sub(1) * LANES);
                     let own = for_both_parts(simd, &stereo.own, start);
                     let other = for_both_parts(simd, &stereo.other, start);
                     let mirrored = other.mul_add(a, own * b) * signs;
@@ -269,7 +271,8 @@ mod tests {
             dispatch!(Level::new(), simd => frames.overlap(simd, &spectrum, &stereo, [&mut ready, &mut pending]));
             let [mid, side] = &ready.0;
             samples.extend(
-                mid.iter().zip(&**side)
+                mid.iter()
+                    .zip(&**side)
                     .filter(|_| frame > 0)
                     .map(|(mid, side)| [*mid, *side]),
             );

@@ -128,9 +128,8 @@ impl Tones {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lobes {
     /// Where each one's lobe starts among the table's numbers, and its run among those of the runs.
-lobes: [u16; LANES],
-runs: [u16; LANES],
-    
+    lobes: [u16; LANES],
+    runs: [u16; LANES],
 }
 
 impl Lobes {
@@ -143,7 +142,7 @@ impl Lobes {
         for lane in 0..LANES {
             let place = whole((places.0[lane] - 0.5).clamp(0.0, LAST));
             own.lobes[lane] = place % PLACES as u16 * WIDE as u16;
-own.runs[lane] = place / PLACES as u16 * RUN_NUMBERS as u16;
+            own.runs[lane] = place / PLACES as u16 * RUN_NUMBERS as u16;
         }
         own
     }
@@ -163,9 +162,9 @@ impl Spectrum {
         let mut runs = ArrayVec::<[Bins; 2], RUNS>::new();
         runs.extend(std::iter::repeat_n([NO_TONE; 2], count));
         let table: &[f32] = bytemuck::must_cast_slice(&*TABLE);
-let stored: &mut [f32] = bytemuck::must_cast_slice_mut(&mut runs);
-let zero = f32x16::splat(simd, 0.0);
-let mut totals = [zero; 2];
+        let stored: &mut [f32] = bytemuck::must_cast_slice_mut(&mut runs);
+        let zero = f32x16::splat(simd, 0.0);
+        let mut totals = [zero; 2];
         for (tones, lobes) in tones.iter().zip(lobes) {
             let [real, imaginary] = tones.load(simd);
             let (early, late) = real.interleave(imaginary);
@@ -177,7 +176,11 @@ let mut totals = [zero; 2];
                 let lobe = &table[usize::from(lobes.lobes[lane]) & ((PLACES - 1) * WIDE)..][..WIDE];
                 totals[lane % 2] += f32x16::from_slice(simd, lobe) * amplitude;
                 let start = usize::from(lobes.runs[lane]);
-                if let Some(run) = stored.get_mut(start + lane % 2 * WIDE..start + lane % 2 * WIDE + WIDE) { totals[lane % 2].store_slice(run); }
+                if let Some(run) =
+                    stored.get_mut(start + lane % 2 * WIDE..start + lane % 2 * WIDE + WIDE)
+                {
+                    totals[lane % 2].store_slice(run);
+                }
             }
         }
         let (mut totals, mut below) = ([zero; 2], [zero; 2]);

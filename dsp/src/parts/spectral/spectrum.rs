@@ -131,8 +131,8 @@ impl Spectrum {
             let first = usize::from(whole((start + NOISE_LEAD) as f32 * stride)) % (NOISE_RUN / 2);
             let size = size.copysign(wide(simd, signs, first));
             for (half, [real, imaginary]) in noises.into_iter().enumerate() {
-                let (lower, higher) =
-                    (size * wide(simd, real, first)).interleave(size * wide(simd, imaginary, first));
+                let (lower, higher) = (size * wide(simd, real, first))
+                    .interleave(size * wide(simd, imaginary, first));
                 low[half].add(lower);
                 high[half].add(higher);
             }

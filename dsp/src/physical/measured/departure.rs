@@ -142,6 +142,7 @@ impl Circumstances<'_> {
             loss: loss * rattle.head_loss,
             added_loss_per_second,
             upper: Shading {
+                is_driven: false,
                 contact: tone * click_tone * click as f32,
                 ringing: ringing
                     * rattle.power

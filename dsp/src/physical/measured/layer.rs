@@ -83,7 +83,7 @@ pub struct Layer {
     /// Those that die first come last.
     rows: ArrayVec<Row, MOST_ROWS>,
     /// For each row, at `speed`.
-turns: [Turns; MOST_ROWS],
+    turns: [Turns; MOST_ROWS],
     speed: f32,
     glide: Glide,
     /// It falls only at the end of the longest ring.
@@ -104,7 +104,7 @@ turns: [Turns; MOST_ROWS],
 fn size_of(rows: &[Row]) -> f32 {
     let mut energy = Lanes::ZERO;
     for row in rows {
-one_row_at_a_time();
+        one_row_at_a_time();
         energy = energy + row.tones.squares() / (row.loss + LEAST_LOSS);
     }
     energy.sum().sqrt() + f32::MIN_POSITIVE
@@ -164,7 +164,7 @@ impl Layer {
     fn rows_now(&self) -> ArrayVec<Row, MOST_ROWS> {
         let (mut rows, ahead) = (self.rows.clone(), (CHUNK - self.played) as f32);
         for row in &mut rows {
-one_row_at_a_time();
+            one_row_at_a_time();
             let loss = (row.loss * self.speed).map(|it| it.min(MOST_LOSS));
             let size = (loss * (ahead * LOG2_E)).exp2() * self.gain.value();
             let turns = row.radians * (-ahead * self.speed / TAU);
@@ -276,24 +276,29 @@ one_row_at_a_time();
     fn retune<S: Simd>(&mut self, simd: S, speed: f32) {
         self.speed = speed;
         for (turns, row) in self.turns.iter_mut().zip(&self.rows) {
-one_row_at_a_time();
+            one_row_at_a_time();
             let half = (row.radians * (0.5 * speed)).map(|it| it.min(FRAC_PI_2));
             let sine = half * half.sinc();
             let cosine = (Lanes::ONE - sine * sine).map(|it| it.max(0.0)).sqrt();
             let kept = ((row.loss * speed).map(|it| it.min(MOST_LOSS)) * -LOG2_E).exp2();
             turns.few[0] = Tones {
                 real: (Lanes::ONE - sine * sine * 2.0) * kept,
-                imaginary: sine * cosine * kept * 2.0, };
-}
-// A pass of its own, since the processor overlaps short chains better than a long one.
-for turns in &mut self.turns[..self.rows.len()] {
-    let once = turns.few[0].load(simd);
-    let twice = product(once, once);
-    let fourfold = product(twice, twice);
-    let eightfold = product(fourfold, fourfold);
-    turns.few[1..].copy_from_slice(&[Tones::of(twice), Tones::of(product(twice, once)), Tones::of(fourfold)]);
-    turns.half_chunk = Tones::of(product(eightfold, eightfold));
-}
+                imaginary: sine * cosine * kept * 2.0,
+            };
+        }
+        // A pass of its own, since the processor overlaps short chains better than a long one.
+        for turns in &mut self.turns[..self.rows.len()] {
+            let once = turns.few[0].load(simd);
+            let twice = product(once, once);
+            let fourfold = product(twice, twice);
+            let eightfold = product(fourfold, fourfold);
+            turns.few[1..].copy_from_slice(&[
+                Tones::of(twice),
+                Tones::of(product(twice, once)),
+                Tones::of(fourfold),
+            ]);
+            turns.half_chunk = Tones::of(product(eightfold, eightfold));
+        }
     }
 }
 

@@ -48,6 +48,7 @@ pub fn friction(hz: Chunk, pitch_hz: f32, power: Chunk) -> Shading {
             rise_seconds: RISE_SECONDS,
             t60_seconds: STEADY_T60_SECONDS,
         }),
+        is_driven: true,
         ..Shading::NONE
     }
 }

@@ -66,6 +66,10 @@ impl MeasuredVoice {
         self.last.is_none().then_some(&mut self.upper)
     }
 
+    pub(crate) fn is_stirred(&self) -> bool {
+        self.stir.is_some()
+    }
+
     /// The brush, while one is being stirred.
     pub(crate) fn stir(&mut self) -> Option<&mut Stir> {
         self.stir.as_mut()
