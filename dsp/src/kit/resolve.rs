@@ -137,11 +137,6 @@ impl Kit {
         })
     }
 
-    /// What a click on a pad plays.
-    pub fn heard_pad(&self, pad: usize) -> Option<Heard> {
-        self.heard(pad, &self.pads.get(pad)?.own_trigger())
-    }
-
     /// Retunes a pad so that a note of it sounds `wanted_hz`, if Pitch reaches that. The far end of
     /// its morph moves along.
     pub fn tuned_to(&self, pad: usize, note: &Answer<'_>, wanted_hz: f64) -> Option<Pad> {

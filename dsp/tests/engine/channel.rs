@@ -9,7 +9,9 @@ use batterhead_measure::time::largest_step;
 use serde_json::{Value, json};
 
 use crate::factory_pads::kits_with_new_pads;
-use crate::stage::{RATE_HZ, Stage, close_miked, during, first_channel, hit, note, pad, play};
+use crate::stage::{
+    RATE_HZ, Stage, close_miked, during, first_channel, heard_pad, hit, note, pad, play,
+};
 
 const DISTORTIONS: [&str; 5] = ["warm", "clip", "fold", "bits", "rate"];
 
@@ -93,7 +95,7 @@ fn pitch_retunes_every_factory_pad_at_a_steady_level() {
     for model in ["kick808", "mesh", "physical"] {
         let hz_at = |semitones: f64| {
             let kit = pad(model, json!({"pitch": semitones}));
-            let near = kit.heard_pad(0).unwrap().pitch_hz().unwrap();
+            let near = heard_pad(&kit, 0).pitch_hz().unwrap();
             let played = play(&kit, &[(0.0, Event::note(9, 36, 20))], 0.5);
             pitch_hz(
                 during(&played, 0.15, 0.5),
@@ -214,7 +216,7 @@ fn distortion_adds_harmonics_and_keeps_aliasing_60_db_down() {
     {
         // The resonance drives it far beyond full scale.
         let fields = json!({"distortion": 100, "distortionType": kind, "cutoff": HZ, "resonance": 100, "level": -24});
-        let heard = tone(HZ, fields).heard_pad(0).unwrap();
+        let heard = heard_pad(&tone(HZ, fields), 0);
         let hit = batterhead_dsp::physical::TimedHit {
             sample: 0,
             velocity: 1.0,

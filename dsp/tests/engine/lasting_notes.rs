@@ -7,7 +7,9 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::time::largest_step;
 use serde_json::{Value, json};
 
-use crate::stage::{RATE_HZ, Stage, controller, during, hit, is_silent, merged, note, pad, play};
+use crate::stage::{
+    RATE_HZ, Stage, controller, during, heard_pad, hit, is_silent, merged, note, pad, play,
+};
 
 /// Its root, key 36, is 90 Hz.
 fn bass(fields: Value) -> Kit {
@@ -186,7 +188,7 @@ fn the_wheel_and_tuning_move_a_key_range_before_or_after_the_hit() {
 fn every_kind_of_voice_bends_as_it_rings() {
     for model in ["mesh", "physical"] {
         let kit = pad(model, json!({"keys": {"low": 0, "high": 72, "root": 36}}));
-        let near = kit.heard_pad(0).unwrap().pitch_hz().unwrap();
+        let near = heard_pad(&kit, 0).pitch_hz().unwrap();
         let hz = |amount| {
             let played = play(
                 &kit,

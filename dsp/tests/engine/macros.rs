@@ -10,7 +10,7 @@ use batterhead_measure::spectrum::Spectrum;
 use batterhead_measure::time::length_seconds;
 
 use crate::factory_pads::kits_with_new_pads;
-use crate::stage::{RATE_HZ, Stage, during};
+use crate::stage::{RATE_HZ, Stage, during, heard_pad};
 
 /// Every pad of every kit by itself, dry, and named for a message.
 fn pads() -> impl Iterator<Item = (String, Kit)> {
@@ -69,7 +69,7 @@ fn tune_moves_every_pad_both_ways() {
     for (name, mut kit) in pads() {
         let pitches = [-50.0, 0.0, 50.0].map(|percent| {
             kit.macros[Macro::Tune] = percent;
-            kit.heard_pad(0).unwrap().channel[PadKnob::Pitch]
+            heard_pad(&kit, 0).channel[PadKnob::Pitch]
         });
         assert!(
             pitches.is_sorted_by(|low, high| low + 2.9 < *high),

@@ -6,7 +6,7 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::time::largest_step;
 use serde_json::json;
 
-use crate::stage::{RATE_HZ, Stage, during, hit, kit_file, kit_of, note, pad};
+use crate::stage::{RATE_HZ, Stage, during, heard_pad, hit, kit_file, kit_of, note, pad};
 
 const MORPH: Control = Control::Kit(KitKnob::Morph);
 
@@ -67,7 +67,7 @@ fn tuning_to_a_note_lands_there_at_any_place_of_the_morph() {
             percent,
         );
         kit.pads[0] = kit.tuned_to(0, &kit.pads[0].own_trigger(), 110.0).unwrap();
-        let heard = kit.heard_pad(0).unwrap();
+        let heard = heard_pad(&kit, 0);
         assert!(cents(heard.pitch_hz().unwrap(), 110.0).abs() < 0.01);
         assert_ne!(heard.channel[PadKnob::Pitch], 0.0);
     }

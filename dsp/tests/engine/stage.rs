@@ -1,7 +1,7 @@
 //! A small host for the tests.
 
 use batterhead_dsp::engine::{Bus, Change, Engine, Event, Remote};
-use batterhead_dsp::kit::{AllPositions, Control, Kit, KitKnob, PadKnob, Stamped};
+use batterhead_dsp::kit::{AllPositions, Control, Heard, Kit, KitKnob, PadKnob, Stamped};
 use batterhead_dsp::knob::Role;
 use batterhead_measure::time::excerpt;
 use serde_json::{Value, json};
@@ -22,6 +22,11 @@ pub fn kit_file(pads: Value) -> Value {
 
 pub fn kit_of(pads: Value) -> Kit {
     Kit::from_value(&kit_file(pads)).unwrap()
+}
+
+/// What a click on a pad plays.
+pub fn heard_pad(kit: &Kit, pad: usize) -> Heard {
+    kit.heard(pad, &kit.pads[pad].own_trigger()).unwrap()
 }
 
 /// An object with some of its fields replaced.

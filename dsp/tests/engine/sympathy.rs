@@ -8,7 +8,7 @@ use batterhead_measure::pitch::{cents, pitch_hz};
 use batterhead_measure::spectrum::Spectrum;
 
 use crate::effects::with;
-use crate::stage::{RATE_HZ, Stage, controller, during, is_silent, samples};
+use crate::stage::{RATE_HZ, Stage, controller, during, heard_pad, is_silent, samples};
 
 const KICK: u8 = 36;
 const SNARE: u8 = 38;
@@ -114,10 +114,7 @@ fn the_kick_sets_each_tom_humming_at_its_own_pitch_wherever_that_is_turned() {
                     .turn(control, value)
                     .send(Event::note(9, KICK, 127))
                     .wait(0.8);
-                let own_hz = kit
-                    .with_positions(&stage.table)
-                    .heard_pad(pad)
-                    .unwrap()
+                let own_hz = heard_pad(&kit.with_positions(&stage.table), pad)
                     .pitch_hz()
                     .unwrap();
                 let hum = during(&stage.tape[pad][0], 0.25, 0.8);

@@ -147,7 +147,8 @@ fn no_control_makes_a_factory_pad_jump_in_level_or_pitch() {
     for kit in KITS.iter().map(|factory| factory.kit()) {
         let mut bench = Bench::new(&kit);
         for pad in (0..kit.pads.len()).filter(|&pad| kit.pads[pad].sound.is_some()) {
-            let pitch_hz = kit.heard_pad(pad).unwrap().pitch_hz();
+            let note = kit.pads[pad].own_trigger();
+            let pitch_hz = kit.heard(pad, &note).unwrap().pitch_hz();
             let mut play = |control, position, hits: u8| {
                 bench.positions.set(control, position);
                 let sides = Vec::from_iter((0..hits).flat_map(|hit| {

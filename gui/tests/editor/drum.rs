@@ -106,7 +106,7 @@ fn tune_to_note_brings_the_sound_and_the_readout_to_that_note() {
         rig.choose("Tune to note", note);
         rig.finish_work();
         assert!(rig.says(shown) && rig.says(note), "{note}");
-        let heard = rig.heard().heard_pad(pad).unwrap();
+        let heard = rig.heard_pad(pad);
         assert_near(cents(measured_hz(&heard), hz), 0.0, 15.0);
     }
 }

@@ -10,7 +10,7 @@ use crate::rig::{KICK, Rig, assert_near, control, kit};
 #[test]
 fn a_morph_is_stored_moved_edited_swapped_and_cleared() {
     let (mut rig, tune) = (Rig::at(KICK, "Motion"), control(KICK, Role::Tune));
-    let heard_hz = |rig: &Rig| rig.heard().heard_pad(KICK).unwrap().pitch_hz().unwrap();
+    let heard_hz = |rig: &Rig| rig.heard_pad(KICK).pitch_hz().unwrap();
     rig.click("Store as B");
     rig.click("Sound");
     rig.type_value("Pad 1 Tune", "80");

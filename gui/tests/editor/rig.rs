@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use batterhead_dsp::engine::{Bus, Engine, Event as Midi};
-use batterhead_dsp::kit::{Control, Kit, Pad, Sound};
+use batterhead_dsp::kit::{Control, Heard, Kit, Pad, Sound};
 use batterhead_dsp::knob::Role;
 use batterhead_gui::{Editor, Host, Memory, SIZE};
 use egui::{
@@ -101,6 +101,12 @@ impl Rig {
     /// What the engine plays: its kit, with the host's positions.
     pub fn heard(&self) -> Kit {
         self.host.remote().kit().with_positions(&self.host)
+    }
+
+    /// What a click on a pad plays.
+    pub fn heard_pad(&self, pad: usize) -> Heard {
+        let kit = self.heard();
+        kit.heard(pad, &kit.pads[pad].own_trigger()).unwrap()
     }
 
     pub fn pad(&self, pad: usize) -> Pad {
