@@ -114,12 +114,11 @@ fn a_pulse_carries_the_sticks_momentum() {
 }
 
 #[test]
-fn a_refused_strike_or_document_changes_nothing_and_a_reset_replays() {
+fn a_refused_strike_changes_nothing() {
     let mut document = Document::default();
     document.strike.contact.model = ContactModel::Hertzian;
-    let mut drum = ExactDrum::new(&document).unwrap();
-    let mut play = |disturb: &dyn Fn(&mut ExactDrum)| {
-        drum.reset();
+    let play = |disturb: &dyn Fn(&mut ExactDrum)| {
+        let mut drum = ExactDrum::new(&document).unwrap();
         drum.strike(1.0).unwrap();
         let tick = |sample| {
             if sample == 100 {
@@ -136,15 +135,6 @@ fn a_refused_strike_or_document_changes_nothing_and_a_reset_replays() {
                 .iter()
                 .all(|&velocity| drum.strike(velocity).is_err())
         );
-        assert!(
-            drum.reconfigure(&Document {
-                sample_rate_hz: 1.0,
-                ..Document::default()
-            })
-            .is_err()
-        );
     });
     assert!(undisturbed == disturbed);
-    let replaced = play(&|drum| drum.reconfigure(&Document::default()).unwrap());
-    assert_eq!(replaced[100].total_energy_j(), 0.0);
 }

@@ -206,10 +206,20 @@ fn the_default_drum_has_the_reference_modes() {
         );
         assert_close(entry.value_per_m, &row["value"]);
     }
-    assert_close(
-        tables.coupling().worst_force_hz(tables.modes(Side::Batter)),
-        &expected["worstForceHz"],
-    );
+    assert_close(worst_force_hz(&tables), &expected["worstForceHz"]);
+}
+
+/// The highest frequency that the coupling's force can reach.
+fn worst_force_hz(tables: &Tables) -> f64 {
+    let (modes, coupling) = (tables.modes(Side::Batter), tables.coupling());
+    let mut channels = vec![(0.0_f64, 0.0_f64); coupling.channel_count()];
+    for entry in coupling.entries() {
+        let [low, high] = [entry.row, entry.column].map(|at| modes[usize::from(at)].frequency_hz());
+        let (sum, single) = &mut channels[usize::from(entry.channel)];
+        (*sum, *single) = (sum.max(low + high), single.max(high));
+    }
+    let reaches = channels.iter().map(|(sum, single)| sum + single);
+    reaches.fold(0.0, f64::max)
 }
 
 #[test]

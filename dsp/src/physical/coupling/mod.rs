@@ -86,21 +86,6 @@ impl CouplingTable {
         &self.entries
     }
 
-    /// The highest frequency that the kept entries' force can reach, given the batter modes.
-    pub fn worst_force_hz(&self, modes: &[Mode]) -> f64 {
-        let (mut sums, mut singles) = ([0.0_f64; MAX_CHANNELS], [0.0_f64; MAX_CHANNELS]);
-        for entry in &self.entries {
-            let [low, high] = entry.modes().map(|index| modes[index].frequency_hz());
-            let channel = usize::from(entry.channel);
-            sums[channel] = sums[channel].max(low + high);
-            singles[channel] = singles[channel].max(high);
-        }
-        sums.iter()
-            .zip(singles)
-            .map(|(sum, single)| sum + single)
-            .fold(0.0, f64::max)
-    }
-
     pub(super) fn clear(&mut self) {
         self.pumps.clear();
         self.channels.clear();

@@ -128,7 +128,10 @@ impl ExactDrum {
         };
         let mut overtones = Overtones::new(Level::new());
         overtones.tune(&drum, &tables);
-        let mut exact = Self {
+        let (mut attack, mut microphone) = (AttackLayer::silent(), Microphone::default());
+        attack.tune(&drum);
+        microphone.tune(&drum);
+        Self {
             scheme,
             state: State {
                 heads: Side::BOTH.map(|side| vec![ModeState::default(); tables.modes(side).len()]),
@@ -141,8 +144,8 @@ impl ExactDrum {
             ),
             overtones,
             contact: Contact::new(rate_hz),
-            attack: AttackLayer::silent(),
-            microphone: Microphone::default(),
+            attack,
+            microphone,
             release: Release::new(rate_hz),
             pulse_samples: 0,
             diverged_steps: 0,
@@ -152,30 +155,7 @@ impl ExactDrum {
                 drum,
                 tables,
             },
-        };
-        exact.reset();
-        exact
-    }
-
-    /// Becomes another drum, at rest. A document that is refused changes nothing.
-    pub fn reconfigure(&mut self, document: &Document) -> Result<(), json::Error> {
-        Self::new(document).map(|drum| *self = drum)
-    }
-
-    /// Returns all state, counters and metrics to those of a new drum.
-    pub fn reset(&mut self) {
-        self.state
-            .heads
-            .iter_mut()
-            .for_each(|head| head.fill(ModeState::default()));
-        self.state.air = Default::default();
-        self.contact.progress = Default::default();
-        self.overtones.silence();
-        (self.attack, self.microphone) = (AttackLayer::silent(), Microphone::default());
-        self.attack.tune(&self.system.drum);
-        self.microphone.tune(&self.system.drum);
-        self.release.age_samples = 0;
-        (self.pulse_samples, self.diverged_steps, self.energy_j) = (0, 0, 0.0);
+        }
     }
 
     /// Strikes from the next sample on, on top of any motion.
