@@ -5,10 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use crate::knob::pitch::HIGHEST_KEY;
 use crate::model::UnknownName;
-
-/// The highest MIDI key.
-pub(super) const HIGHEST_KEY: u8 = 127;
 
 /// Something that a pad can answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -9,14 +9,13 @@ use std::f64::consts::TAU;
 use fearless_simd::{f32x8, prelude::*};
 use num_complex::Complex64;
 
-use super::TIME_CONSTANTS_PER_T60;
 use super::chunk::{CHUNK, LANES};
 use super::filter::Section;
+use super::{LOWEST_FULL_RATE_HZ, TIME_CONSTANTS_PER_T60};
 
 /// The band limit is flat to 18 kHz and shut from 23 kHz. It is the same at every rate from
 /// [`LOWEST_FULL_RATE_HZ`] up, and shrinks in proportion below.
 const CUTOFF_HZ: f64 = 20_500.0;
-const LOWEST_FULL_RATE_HZ: f64 = 44_100.0;
 
 /// The cycles of the cutoff that the band limit's windowed sinc spans on each side.
 const HALF_WIDTH_CYCLES: f64 = 9.0;

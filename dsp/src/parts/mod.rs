@@ -41,6 +41,9 @@ pub const SILENT_LEVEL: f32 = 1e-4;
 /// one half holds the sidebands that an envelope adds.
 pub const HIGHEST_CYCLES_PER_SAMPLE: f64 = 0.46;
 
+/// From this rate up a band limit stays at one frequency, so that a voice sounds alike at each.
+pub const LOWEST_FULL_RATE_HZ: f64 = 44_100.0;
+
 /// The places of the bits that are set, in order.
 #[inline(always)]
 pub fn places_of(mut bits: u64) -> impl Iterator<Item = usize> {

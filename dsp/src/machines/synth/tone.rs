@@ -12,12 +12,12 @@ use fearless_simd::Simd;
 use super::knobs::Panel;
 use crate::knob::linear;
 use crate::machines::circuit::Stroke;
+use crate::parts::LOWEST_FULL_RATE_HZ;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::envelope::{Decay, Envelope, flush};
 
 /// What lies above this is 60 dB down. At 44.1 kHz the rest folds back no lower than 20 kHz.
 const LIMIT_HZ: f64 = 24_000.0;
-const LOWEST_FULL_RATE_HZ: f64 = 44_100.0;
 /// An oscillator fades out between these shares of the limit.
 const FADE: [f32; 2] = [0.7, 0.85];
 
@@ -181,14 +181,15 @@ impl Tone {
         self.depths = Some(to);
 
         let modulator = second.sine();
-        let bend = modulator * ramp(from.index_radians, to.index_radians) * TAU.recip();
-        let mut gain = ramp(from.main, to.main);
+        let bend = modulator * Chunk::line(from.index_radians, to.index_radians) * TAU.recip();
+        let mut gain = Chunk::line(from.main, to.main);
         if self.wanted.ring > 0.0 {
-            gain = gain + second.cosine() * ramp(from.ring, to.ring);
+            gain = gain + second.cosine() * Chunk::line(from.ring, to.ring);
         }
-        let mut wave = (main + bend).sine() * gain + modulator * ramp(from.second, to.second);
+        let mut wave =
+            (main + bend).sine() * gain + modulator * Chunk::line(from.second, to.second);
         if self.wanted.drive > 0.0 {
-            let drive = ramp(from.drive, to.drive);
+            let drive = Chunk::line(from.drive, to.drive);
             wave = (wave * drive).tanh() * drive.tanh().map(f32::recip);
         }
         wave * self.envelope.next() * self.gain
@@ -206,10 +207,4 @@ impl Tone {
         ];
         (turned + main as f32, turned * self.ratio + second as f32)
     }
-}
-
-/// A straight line across a chunk.
-#[inline(always)]
-fn ramp(from: f32, to: f32) -> Chunk {
-    Chunk::RAMP * ((to - from) / CHUNK as f32) + from
 }

@@ -6,7 +6,9 @@ use std::f64::consts::PI;
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::portable::Portable;
 use crate::parts::resonators::{GROUP_ROWS, Modes, Resonators, scatter, spread};
-use crate::physical::blueprint::{Additions, Blueprint, Membrane, Shell, Side, WideBand, Wires};
+use crate::physical::blueprint::{
+    Additions, Blueprint, Membrane, REFERENCE_HARDNESS, Shell, Side, WideBand, Wires,
+};
 use crate::physical::disc;
 use crate::physical::modes::{self, amplitude, muffle_per_second};
 use crate::physical::tables::Tables;
@@ -293,7 +295,8 @@ pub fn hoop_modes(drum: &Blueprint, level_db: f64, row: usize) -> Knocked {
     const HOOP_RADIUS_M: f64 = 0.178;
     /// Wood meets steel for about a fifth of a millisecond, which rolls the knock off above this.
     const KNOCK_HZ: f32 = 4500.0;
-    let knock_hz = KNOCK_HZ * (2.0 * (drum.strike.hardness01 as f32 - 0.7)).via_f64(f64::exp2);
+    let hardening = drum.strike.hardness01 as f32 - REFERENCE_HARDNESS as f32;
+    let knock_hz = KNOCK_HZ * (2.0 * hardening).via_f64(f64::exp2);
     let [jitter, phase, chance, ..] = *scatter(row);
     let (hz, decay_per_second, amplitudes) = if row == 0 {
         let hz = Lanes(STICK_HZ);
