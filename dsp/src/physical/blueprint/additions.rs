@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::beater::Beater;
-use super::measured::{Measured, shared};
+use super::measured::Measured;
 use crate::json::is_default;
 use crate::parts::portable::Portable;
 
@@ -43,8 +43,9 @@ pub struct Additions {
     /// Snare wires on the resonant head.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wires: Option<Wires>,
-    /// A real drum's partials and noise, which are played in place of the solved ones.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "shared")]
+    /// A real drum's partials and noise, which are played in place of the solved ones. They are
+    /// shared, so that a hit can copy its drum without allocating.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<Arc<Measured>>,
 }
 

@@ -1,7 +1,6 @@
 //! What a fit has measured of one real drum, under `batterhead.measured`.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -192,22 +191,4 @@ fn write_upper<S: Serializer>(upper: &Body, serializer: S) -> Result<S::Ok, S::E
 fn read_upper<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Body, D::Error> {
     let value = Value::deserialize(deserializer)?;
     Body::from_value(Kind::Struck, &value).map_err(serde::de::Error::custom)
-}
-
-/// It is shared, so that a hit can copy its drum without allocating.
-pub(super) mod shared {
-    use super::*;
-
-    pub fn serialize<S: Serializer>(
-        measured: &Option<Arc<Measured>>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        measured.as_deref().serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<Option<Arc<Measured>>, D::Error> {
-        Measured::deserialize(deserializer).map(|measured| Some(Arc::new(measured)))
-    }
 }
