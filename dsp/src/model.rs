@@ -4,7 +4,7 @@ use std::iter;
 use std::str::FromStr;
 
 use crate::body::Kind;
-use crate::knob::{self, Knob, Role};
+use crate::knob::{Knob, Role};
 use crate::machines::Machine;
 use crate::physical;
 
@@ -43,9 +43,20 @@ impl UnknownName {
     }
 }
 
+/// The one of `known` that `name` is the id of, in any letter case. `kind` says what was wanted.
+pub(crate) fn find_named<T>(
+    name: &str,
+    kind: &str,
+    known: impl Iterator<Item = (&'static str, T)> + Clone,
+) -> Result<T, UnknownName> {
+    let found = (known.clone()).find(|(id, _)| id.eq_ignore_ascii_case(name.trim()));
+    let unknown = || UnknownName::new(name, kind, known.map(|(id, _)| id));
+    found.map(|(_, it)| it).ok_or_else(unknown)
+}
+
 impl Model {
     /// Every model, in the order that lists show them.
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         let machines = Machine::ALL.iter().copied().map(Self::Machine);
         iter::once(Self::Physical)
             .chain(machines)
@@ -86,10 +97,8 @@ impl Model {
 
     /// The place in the table of the knob with this id, in any letter case.
     pub fn knob_named(self, id: &str) -> Result<usize, UnknownName> {
-        knob::find(self.knobs(), id.trim()).ok_or_else(|| {
-            let known = self.knobs().iter().map(|knob| knob.id);
-            UnknownName::new(id, &format!("a knob of {}", self.id()), known)
-        })
+        let known = self.knobs().iter().map(|knob| knob.id).zip(0..);
+        find_named(id, &format!("a knob of {}", self.id()), known)
     }
 }
 
@@ -109,8 +118,6 @@ impl FromStr for Model {
     type Err = UnknownName;
 
     fn from_str(id: &str) -> Result<Self, UnknownName> {
-        Self::all()
-            .find(|model| model.id().eq_ignore_ascii_case(id.trim()))
-            .ok_or_else(|| UnknownName::new(id, "a model", Self::all().map(Self::id)))
+        find_named(id, "a model", Self::all().map(|model| (model.id(), model)))
     }
 }

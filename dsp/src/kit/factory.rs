@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::library::{DRUMS, PADS, preset};
+use super::library::{DRUMS, PADS, TESTED, preset};
 use super::pad::Pad;
 use super::sound::Sound;
 use super::whole::Kit;
@@ -59,7 +59,6 @@ impl FactoryKit {
     }
 
     pub(super) fn shared(&self) -> &'static Kit {
-        const TESTED: &str = "the tests load every factory kit";
         let place = KITS.iter().position(|known| known.name == self.name);
         READ_KITS[place.expect(TESTED)].get_or_init(|| Kit::from_json(self.json).expect(TESTED))
     }
@@ -72,16 +71,12 @@ pub fn default_kit() -> Kit {
 
 /// The factory kit with this name, in any letter case.
 pub fn kit_named(name: &str) -> Option<Kit> {
-    find(name).map(FactoryKit::kit)
-}
-
-pub(super) fn find(name: &str) -> Option<&'static FactoryKit> {
-    (KITS.iter()).find(|known| known.name.eq_ignore_ascii_case(name))
+    let found = (KITS.iter()).find(|known| known.name.eq_ignore_ascii_case(name));
+    found.map(FactoryKit::kit)
 }
 
 /// Every single factory sound, as a named pad. The first is the default drum.
 pub fn drums() -> Vec<Pad> {
-    const TESTED: &str = "the tests load every factory drum";
     let read = DRUMS.iter().map(|drum| (drum.name, drum.document()));
     let named = |(name, drum): (&str, Document)| Pad {
         name: name.to_owned(),

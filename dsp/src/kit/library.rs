@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::body::{Body, Kind};
 use crate::json::{self, Fields};
 use crate::knob;
-use crate::model::UnknownName;
+use crate::model::find_named;
 use crate::physical::Document;
 
 /// The bytes of `presets/FOLDER/NAME.json`.
@@ -86,7 +86,7 @@ static READ_DRUMS: [OnceLock<Document>; DRUMS.len()] = [const { OnceLock::new() 
 
 const FROM: &str = "from";
 
-const TESTED: &str = "the tests load every factory sound";
+pub(super) const TESTED: &str = "the tests load every factory kit and sound";
 
 impl FactoryDrum {
     pub fn document(&self) -> Document {
@@ -102,12 +102,9 @@ pub(super) fn pad(entry: &Value) -> Result<Cow<'_, Value>, json::Error> {
     let Some((id, own)) = json::get(entry, FROM).zip(entry.as_object()) else {
         return Ok(Cow::Borrowed(entry));
     };
-    let id = knob::text_of(id);
-    let known = PADS.iter().map(|pad| pad.id);
-    let pad = (PADS
-        .iter()
-        .find(|pad| pad.id.eq_ignore_ascii_case(id.trim())))
-    .ok_or_else(|| json::Error::field(FROM, UnknownName::new(&id, "a factory pad", known)))?;
+    let known = PADS.iter().map(|pad| (pad.id, pad));
+    let pad = find_named(&knob::text_of(id), "a factory pad", known)
+        .map_err(|error| json::Error::field(FROM, error))?;
     let mut fields: Fields = json::read(&json::parse(pad.json)?)?;
     lay_over(&mut fields, own);
     fields.retain(|key, _| {
@@ -138,12 +135,9 @@ pub(super) fn drum(value: &Value) -> Result<Document, json::Error> {
     let Some(id) = value.as_str() else {
         return Document::from_value(value);
     };
-    let found = DRUMS
-        .iter()
-        .find(|drum| drum.id.eq_ignore_ascii_case(id.trim()));
-    let known = DRUMS.iter().map(|drum| drum.id);
-    (found.map(FactoryDrum::document))
-        .ok_or_else(|| json::Error::field("", UnknownName::new(id, "a factory drum", known)))
+    let known = DRUMS.iter().map(|drum| (drum.id, drum));
+    let drum = find_named(id, "a factory drum", known).map_err(|it| json::Error::field("", it))?;
+    Ok(drum.document())
 }
 
 /// The body that a value names or holds.
@@ -151,20 +145,11 @@ pub(super) fn body(kind: Kind, value: &Value) -> Result<Arc<Body>, json::Error> 
     let Some(id) = value.as_str() else {
         return Body::from_value(kind, value).map(Arc::new);
     };
-    let of_kind = || {
-        BODIES
-            .iter()
-            .zip(&READ_BODIES)
-            .filter(|(body, _)| body.kind == kind)
-    };
-    let Some((body, read)) = of_kind().find(|(body, _)| body.id.eq_ignore_ascii_case(id.trim()))
-    else {
-        let (wanted, known) = (
-            format!("a factory body of {}", kind.id()),
-            of_kind().map(|(body, _)| body.id),
-        );
-        return Err(json::Error::field("", UnknownName::new(id, &wanted, known)));
-    };
+    let known = (BODIES.iter().zip(&READ_BODIES))
+        .filter(|(body, _)| body.kind == kind)
+        .map(|(body, read)| (body.id, (body, read)));
+    let wanted = format!("a factory body of {}", kind.id());
+    let (body, read) = find_named(id, &wanted, known).map_err(|it| json::Error::field("", it))?;
     let parse = || Body::from_value(kind, &json::parse(body.json)?);
     Ok(Arc::clone(
         read.get_or_init(|| Arc::new(parse().expect(TESTED))),

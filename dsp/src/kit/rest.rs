@@ -1,19 +1,18 @@
 //! The pads that a kit file borrows from a factory kit, for the notes that its own leave unanswered.
 
 use super::control::PAD_COUNT;
-use super::factory::{self, KITS};
+use super::factory::KITS;
 use super::note::Note;
 use super::pad::Pad;
 use super::whole::Kit;
 use crate::json;
-use crate::model::UnknownName;
+use crate::model::find_named;
 
 /// Fills the places after the kit's first `own_count` from the factory kit with this name.
 pub(super) fn borrow(kit: &mut Kit, own_count: usize, name: &str) -> Result<(), json::Error> {
-    let lender = factory::find(name.trim()).ok_or_else(|| {
-        let known = KITS.iter().map(|known| known.name);
-        json::Error::field("", UnknownName::new(name, "a factory kit", known))
-    })?;
+    let known = KITS.iter().map(|known| (known.name, known));
+    let lender =
+        find_named(name, "a factory kit", known).map_err(|it| json::Error::field("", it))?;
     let (own, free) = kit.pads.split_at_mut(own_count);
     let borrowed = Vec::from_iter(lender.shared().pads.iter().filter_map(|pad| rest(pad, own)));
     if borrowed.len() > free.len() {
