@@ -4,9 +4,10 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::kit_knobs::KitKnob;
-use super::macros::Macro;
+use super::macros::{Macro, Target};
 use super::pad_knobs::PadKnob;
 use crate::knob::Role;
+use crate::model::Model;
 
 /// The pads that the editor shows at a time. The first bank has a host parameter for every knob,
 /// and the second for level and pan.
@@ -257,6 +258,19 @@ impl Control {
     /// The id in saved projects, such as `pad_3_reso_tune`. It never changes.
     pub fn id(self) -> String {
         self.name().to_lowercase().replace(' ', "_")
+    }
+}
+
+impl Target {
+    /// The control that moves it on the pad at this place.
+    pub fn control(self, pad: usize, model: Model) -> Option<Control> {
+        Some(match self {
+            Self::Voice(_) => Control::Pad {
+                pad,
+                role: self.knob(model)?.role?,
+            },
+            Self::Channel(knob) => Control::Channel { pad, knob },
+        })
     }
 }
 

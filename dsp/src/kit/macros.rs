@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use super::control::Control;
 use super::pad_knobs::PadKnob;
 use super::table::{BIPOLAR, Table, knob_table};
 use crate::knob::{Curve, Knob};
@@ -56,17 +55,6 @@ impl Target {
             Self::Voice(index) => model.knobs().get(index),
             Self::Channel(knob) => Some(knob.knob()),
         }
-    }
-
-    /// The control that moves it on the pad at this place.
-    pub fn control(self, pad: usize, model: Model) -> Option<Control> {
-        Some(match self {
-            Self::Voice(_) => Control::Pad {
-                pad,
-                role: self.knob(model)?.role?,
-            },
-            Self::Channel(knob) => Control::Channel { pad, knob },
-        })
     }
 
     /// Whether it is one of [`Self::all`].
