@@ -61,7 +61,7 @@ panel! {
     Noise slope = dial("filter", "Filter", Role::DampTilt, "A low-pass at 0, a band-pass in the middle and a high-pass at 1."),
     Noise q = dial("q", "Q", Role::WireTension, "The filter's sharpness, from a hiss to a breathy note.")
         .marked(Unit::Times, Taper::Exponential, [0.5, 32.0]).starting_at(0.1),
-    Noise noise_hold_seconds = Knob { id: "noise_hold", label: "N. Hold", role: Some(Role::Muffle), ..hold(2.0) },
+    Noise noise_hold_seconds = Knob { id: "noise_hold", label: "N. Hold", role: Some(Role::Muffle), help: "How long the noise stays up before its decay starts.", ..hold(2.0) },
     Noise noise_t60_seconds = dial("noise_decay", "N. Decay", Role::Sustain, "The noise's length.")
         .in_seconds([0.005, 4.0]),
     Noise bursts_seconds = dial("bursts", "Bursts", Role::Spare1, "How long the noise comes in bursts before its own envelope starts, for claps and scrapes.")

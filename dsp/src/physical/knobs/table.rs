@@ -48,7 +48,7 @@ knobs! {
     MicAngle "mic.a" "MIC.A" "Mic angle" Degrees -180.0..180.0 = 0.6_f64.to_degrees(), Linear, Some(Role::MicAngle), Microphone,
         "Where the microphone hangs around the head.";
     Tier "qual" "QUAL" "Detail" None 0.0..2.0 = 1.0, Steps(&["draft", "standard", "high"]), None, Heads,
-        "48, 96 or 160 modes in a head. More reach higher.";
+        "48, 96 or 160 modes in a head. More reach higher. It does nothing on a measured drum.";
     Asymmetry "asym" "ASYM" "Beating" Percent 0.0..2.0 = 0.4, Linear, Some(Role::Asymmetry), Heads,
         "Uneven tension around the rim, which makes the overtones beat.";
     Axis "axis" "AXIS" "Beat angle" Degrees -90.0..90.0 = 0.0, Linear, Some(Role::Axis), Heads,
