@@ -10,7 +10,7 @@ use crate::parts::lanes::{LANES, Lanes};
 
 /// The most samples that are worked out at once. At the host's rate it is only a chunk, which is as
 /// many as the upper modes can foresee.
-pub const STRETCH: usize = 256;
+pub const MAX_BATCH: usize = 256;
 pub const MAX_STRIDE: usize = 32;
 const HISTORY: usize = BEHIND * MAX_STRIDE;
 /// The steps that a sample needs from before its own, and from after it.
@@ -45,36 +45,36 @@ fn weight(stride: usize, sample: usize, tap: usize) -> f32 {
         .unwrap_or(0.0)
 }
 
-/// A signal at the host's rate: the present chunk, and enough of the past to start any stride.
+/// A signal at the host's rate: the present batch, and enough of the past to start any stride.
 #[derive(Debug)]
-pub struct Track([f32; HISTORY + STRETCH]);
+pub struct Track([f32; HISTORY + MAX_BATCH]);
 
 impl Track {
     /// Silence. This also builds the weights, so that a hit never has to.
     pub fn new() -> Self {
         LazyLock::force(&WEIGHTS);
-        Self([0.0; HISTORY + STRETCH])
+        Self([0.0; HISTORY + MAX_BATCH])
     }
 
     pub fn samples(&self) -> &[f32] {
         &self.0[HISTORY..]
     }
 
-    /// Turns the first `samples` of the chunk into the past.
+    /// Turns the first `samples` of the batch into the past.
     pub fn advance(&mut self, samples: usize) {
         self.0.copy_within(samples..samples + HISTORY, 0);
     }
 
-    /// Makes the chunk from its steps. Above a stride of 1, they run [`AHEAD`] steps past its end.
+    /// Makes the batch from its steps. Above a stride of 1, they run [`AHEAD`] steps past its end.
     pub fn fill(&mut self, level: Level, stride: usize, steps: impl Iterator<Item = f32>) {
-        let (past, chunk) = self.0.split_at_mut(HISTORY);
+        let (past, batch) = self.0.split_at_mut(HISTORY);
         if stride == 1 {
-            return chunk
+            return batch
                 .iter_mut()
                 .zip(steps)
                 .for_each(|(sample, step)| *sample = step);
         }
-        let mut all = [0.0; STRETCH / 2 + TAPS];
+        let mut all = [0.0; MAX_BATCH / 2 + TAPS];
         let (behind, own) = all.split_at_mut(BEHIND);
         for (step, sample) in behind
             .iter_mut()
@@ -85,7 +85,7 @@ impl Track {
         own.iter_mut()
             .zip(steps)
             .for_each(|(place, step)| *place = step);
-        dispatch!(level, simd => raise(simd, stride, &all, chunk));
+        dispatch!(level, simd => raise(simd, stride, &all, batch));
     }
 }
 

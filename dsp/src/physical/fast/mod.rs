@@ -4,12 +4,11 @@
 //! - [`layout`] gives each mode a lane, and [`bank`] and [`coupler`] hold the coefficients.
 //! - [`kernel`] takes the steps, [`settle`] refines those of a violent hit, and [`interpolate`]
 //!   brings long ones up to the host's rate.
-//! - [`integrator`] decides what can be left out, and [`body`] runs it in chunks on its own clock.
+//! - [`integrator`] decides what can be left out, and [`mechanics`] runs it in batches on its own clock.
 //! - [`voice`] adds the attack layer and the microphone. [`crowd`] keeps strokes that come
 //!   close together from piling up.
 
 mod bank;
-mod body;
 mod carry;
 mod coupler;
 mod crowd;
@@ -17,6 +16,7 @@ mod integrator;
 mod interpolate;
 mod kernel;
 mod layout;
+mod mechanics;
 mod motion;
 mod oscillator;
 mod settle;

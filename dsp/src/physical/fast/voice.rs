@@ -1,9 +1,9 @@
-//! A lasting drum: the body, the attack layer and the microphone.
+//! A lasting drum: the mechanics, the attack layer and the microphone.
 
 use fearless_simd::{Level, dispatch};
 
-use super::body::Body;
 use super::crowd::{Crowd, Entry};
+use super::mechanics::Mechanics;
 use crate::hit::Hit;
 use crate::physical::attack::AttackLayer;
 use crate::physical::blueprint::limits;
@@ -28,7 +28,7 @@ const BRIDGE_FLOOR: f32 = 1e-8;
 pub struct PhysicalVoice {
     level: Level,
     sample_rate_hz: f64,
-    body: Box<Body>,
+    mechanics: Box<Mechanics>,
     attack: AttackLayer,
     microphone: Microphone,
     release: Release,
@@ -39,7 +39,7 @@ pub struct PhysicalVoice {
     bridge_retention: f32,
     /// What the coefficients were last set from, if they follow from that alone.
     setting: Option<Setting>,
-    /// The samples of the body's chunk that have been heard.
+    /// The samples of the mechanics' batch that have been heard.
     heard: usize,
     hissing: bool,
     /// The noise that the attack layer did not draw while it was silent.
@@ -60,7 +60,7 @@ impl PhysicalVoice {
         Self {
             level,
             sample_rate_hz,
-            body: Box::new(Body::new(level, sample_rate_hz)),
+            mechanics: Box::new(Mechanics::new(level, sample_rate_hz)),
             attack: AttackLayer::silent(),
             microphone: Microphone::default(),
             release: Release::new(sample_rate_hz),
@@ -83,12 +83,12 @@ impl PhysicalVoice {
     pub fn strike(&mut self, drum: &mut Drum, hit: &Hit<'_>) {
         let velocity = limits::held(hit.velocity, limits::SHARE);
         let setting = drum.setting_for(hit);
-        self.body.interrupt(std::mem::take(&mut self.heard));
+        self.mechanics.interrupt(std::mem::take(&mut self.heard));
         let entry = self.crowd.admit(
             velocity,
             velocity * head_share(setting.rim01()),
             self.release.age_samples as f64 / self.sample_rate_hz,
-            self.body.head(self.setting != Some(setting)),
+            self.mechanics.head(self.setting != Some(setting)),
         );
         let knocked = setting.rim01() > 0.0;
         match entry {
@@ -98,15 +98,15 @@ impl PhysicalVoice {
             Entry::Masked => {
                 drum.prepare(&setting);
                 self.setting = None;
-                return self.body.knock(&drum.blueprint, velocity);
+                return self.mechanics.knock(&drum.blueprint, velocity);
             }
         }
         if self.setting != Some(setting) {
             drum.prepare(&setting);
-            self.body.retune(&drum.blueprint, &drum.tables);
+            self.mechanics.retune(&drum.blueprint, &drum.tables);
             self.attack.tune(&drum.blueprint);
             self.microphone.tune(&drum.blueprint);
-            self.setting = (!self.body.is_held()).then_some(setting);
+            self.setting = (!self.mechanics.is_held()).then_some(setting);
         }
         if !self.sounding {
             (self.attack.noise, self.undrawn) = (Noise::new(), hit.seed);
@@ -115,7 +115,7 @@ impl PhysicalVoice {
         if self.hissing {
             self.attack.noise.skip(std::mem::take(&mut self.undrawn));
         }
-        self.body.strike(velocity, hit.seed);
+        self.mechanics.strike(velocity, hit.seed);
         (self.release.age_samples, self.peak, self.sounding) = (0, 0.0, true);
     }
 
@@ -123,7 +123,7 @@ impl PhysicalVoice {
     /// rings on unless it is `knocked` anew.
     fn give_way(&mut self, kept: f64, knocked: bool) {
         if kept < 1.0 {
-            self.body.damp(kept as f32, knocked);
+            self.mechanics.damp(kept as f32, knocked);
             self.attack.damp(kept);
             self.microphone.damp(kept);
             // The steps of a burst must not add up.
@@ -149,9 +149,9 @@ impl PhysicalVoice {
 
     fn render_drum(&mut self, mut out: &mut [f32]) {
         while self.sounding && !out.is_empty() {
-            let ready = self.body.chunk().radiated.len() - self.heard;
+            let ready = self.mechanics.batch().radiated.len() - self.heard;
             if ready == 0 {
-                self.next_chunk();
+                self.next_batch();
                 continue;
             }
             let (now, later) =
@@ -179,24 +179,24 @@ impl PhysicalVoice {
     }
 
     fn stop(&mut self) {
-        self.body.stop();
+        self.mechanics.stop();
         self.attack.flush(f64::INFINITY);
         self.microphone.flush(f64::INFINITY);
         (self.crowd, self.heard, self.sounding) = (Crowd::default(), 0, false);
     }
 
-    fn next_chunk(&mut self) {
+    fn next_batch(&mut self) {
         let (hiss, ring) = (self.attack.residue(), self.microphone.residue());
         self.peak = self.peak.max(hiss).max(ring);
         let floor = SILENT * self.peak;
         self.attack.flush(FLUSHED * floor);
         self.microphone.flush(FLUSHED * floor);
-        if self.hissing && hiss <= floor && !self.body.is_struck() {
+        if self.hissing && hiss <= floor && !self.mechanics.is_struck() {
             self.hissing = false;
             self.attack.flush(f64::INFINITY);
         }
-        if self.hissing || self.body.is_moving() || ring > floor {
-            self.body.next_chunk();
+        if self.hissing || self.mechanics.is_moving() || ring > floor {
+            self.mechanics.next_batch();
             self.heard = 0;
         } else {
             self.stop();
@@ -205,12 +205,12 @@ impl PhysicalVoice {
 
     #[inline(always)]
     fn listen(&mut self, out: &mut [f32]) {
-        let chunk = self.body.chunk();
-        let radiated = out.iter_mut().zip(&chunk.radiated[self.heard..]);
+        let batch = self.mechanics.batch();
+        let radiated = out.iter_mut().zip(&batch.radiated[self.heard..]);
         let mut microphone = self.microphone;
         if self.hissing {
             let mut attack = self.attack;
-            for ((out, &radiated), &force_n) in radiated.zip(&chunk.forces_n[self.heard..]) {
+            for ((out, &radiated), &force_n) in radiated.zip(&batch.forces_n[self.heard..]) {
                 let radiated = f64::from(radiated);
                 *out = microphone.next(radiated + attack.next(force_n.into(), radiated)) as f32;
             }

@@ -1,15 +1,15 @@
-//! Runs everything that moves, in chunks, on the voice's own clock.
+//! Runs everything that moves, in batches, on the voice's own clock.
 //!
 //! A stick is followed at the host's rate. Once it has left, the steps grow to the longest stride
-//! that the drum allows. A chunk is computed before it is heard, from a saved start, so a hit in
-//! the middle of it goes back and lands on its own sample, and a chunk that gains energy is
+//! that the drum allows. A batch is computed before it is heard, from a saved start, so a hit in
+//! the middle of it goes back and lands on its own sample, and a batch that gains energy is
 //! computed again more carefully.
 
 use fearless_simd::Level;
 
 use super::crowd::{Head, Temper, Vigour};
 use super::integrator::{Integrator, Method};
-use super::interpolate::{AHEAD, BEHIND, MAX_STRIDE, STRETCH, Track};
+use super::interpolate::{AHEAD, BEHIND, MAX_BATCH, MAX_STRIDE, Track};
 use super::kernel::{Outcome, Radiated, Sticks};
 use super::motion::Motion;
 use crate::parts::chunk::CHUNK;
@@ -25,21 +25,21 @@ const ENERGY_MARGIN: f32 = 4.0;
 /// A head is chaotic once the coupling pulls harder than its tension.
 const CHAOTIC_PULL: f32 = 1.0;
 
-/// What is heard during a chunk, before the attack layer and the microphone.
-pub struct Chunk<'a> {
+/// What is heard during a batch, before the attack layer and the microphone.
+pub struct Batch<'a> {
     pub radiated: &'a [f32],
     pub forces_n: &'a [f32],
 }
 
 #[derive(Debug)]
-pub struct Body {
+pub struct Mechanics {
     level: Level,
     /// In the drum's own time.
     sample_rate_hz: f64,
     output_gain: f64,
     /// The area of the batter head over π, and the depth.
     shell: [f64; 2],
-    /// These three stand at the end of the present chunk.
+    /// These three stand at the end of the present batch.
     low: Integrator,
     overtones: Overtones,
     contact: Contact,
@@ -60,17 +60,17 @@ pub struct Body {
     /// A bound on the true energy: what the drum had, and the work done on it since.
     budget_j: f32,
 
-    /// The present chunk: its length, whether a stick acted in it, and what came of it.
+    /// The present batch: its length, whether a stick acted in it, and what came of it.
     length: usize,
     struck: bool,
     rise_n_per_m: f32,
-    forces_n: [f32; STRETCH],
+    forces_n: [f32; MAX_BATCH],
     near: Track,
     far: Track,
-    mixed: [f32; STRETCH],
+    mixed: [f32; MAX_BATCH],
 }
 
-impl Body {
+impl Mechanics {
     pub fn new(level: Level, sample_rate_hz: f64) -> Self {
         Self {
             level,
@@ -93,10 +93,10 @@ impl Body {
             length: 0,
             struck: false,
             rise_n_per_m: 0.0,
-            forces_n: [0.0; STRETCH],
+            forces_n: [0.0; MAX_BATCH],
             near: Track::new(),
             far: Track::new(),
-            mixed: [0.0; STRETCH],
+            mixed: [0.0; MAX_BATCH],
         }
     }
 
@@ -134,13 +134,13 @@ impl Body {
         [self.energy_j, self.low.radiated_power()]
     }
 
-    pub fn chunk(&self) -> Chunk<'_> {
+    pub fn batch(&self) -> Batch<'_> {
         let radiated = if self.overtones.is_present() {
             &self.mixed
         } else {
             self.near.samples()
         };
-        Chunk {
+        Batch {
             radiated: &radiated[..self.length],
             forces_n: &self.forces_n[..self.length],
         }
@@ -166,10 +166,10 @@ impl Body {
         (self.energy_j, self.budget_j, self.moving) = (0.0, 0.0, false);
     }
 
-    /// Takes back the present chunk from sample `heard` on, and returns to the host's rate.
+    /// Takes back the present batch from sample `heard` on, and returns to the host's rate.
     pub fn interrupt(&mut self, heard: usize) {
         let (stride, rewinds) = (self.low.stride(), heard < self.length);
-        let mut unheard = [Radiated::default(); STRETCH / 2];
+        let mut unheard = [Radiated::default(); MAX_BATCH / 2];
         if rewinds {
             self.rewind();
         }
@@ -233,7 +233,7 @@ impl Body {
         self.overtones.knock_alone(drum, velocity);
     }
 
-    pub fn next_chunk(&mut self) {
+    pub fn next_batch(&mut self) {
         self.near.advance(self.length);
         self.far.advance(self.length);
         self.struck = self.contact.is_pending();
@@ -252,7 +252,7 @@ impl Body {
             }
         }
         if !self.moving {
-            (self.length, self.struck, self.rise_n_per_m) = (STRETCH, false, 0.0);
+            (self.length, self.struck, self.rise_n_per_m) = (MAX_BATCH, false, 0.0);
             (self.near, self.far) = (Track::new(), Track::new());
         }
         if !self.struck {
@@ -275,7 +275,7 @@ impl Body {
         }
     }
 
-    /// A chunk that gains energy is tried again at the host's rate, and then without the coupling.
+    /// A batch that gains energy is tried again at the host's rate, and then without the coupling.
     fn compute_within_budget(&mut self) {
         let (energy_j, budget_j) = loop {
             let energy_j = self.compute();
@@ -317,11 +317,11 @@ impl Body {
         }
     }
 
-    /// Fills the tracks, and returns the energy at the chunk's end.
+    /// Fills the tracks, and returns the energy at the batch's end.
     fn compute(&mut self) -> f32 {
         let stride = self.low.stride();
-        let mut steps = [Radiated::default(); STRETCH / 2 + AHEAD];
-        self.length = if stride == 1 { CHUNK } else { STRETCH };
+        let mut steps = [Radiated::default(); MAX_BATCH / 2 + AHEAD];
+        self.length = if stride == 1 { CHUNK } else { MAX_BATCH };
         let count = self.length / stride;
         let mut outcome = self.run(&mut steps[..count]);
         self.rise_n_per_m = outcome.mean_rise_n_per_m;
@@ -390,13 +390,13 @@ mod tests {
         let mut drum = crate::physical::Document::default().blueprint();
         drum.cavity.loss_per_second = 400.0;
         drum.resonant.loss0_per_second = 400.0;
-        let mut body = Body::new(Level::new(), drum.sample_rate_hz);
-        body.retune(&drum, &Tables::of(&drum));
-        body.strike(0.02, 0);
+        let mut mechanics = Mechanics::new(Level::new(), drum.sample_rate_hz);
+        mechanics.retune(&drum, &Tables::of(&drum));
+        mechanics.strike(0.02, 0);
         let mut denormal_chunks = 0;
-        while body.is_moving() {
-            body.next_chunk();
-            let Motion { heads, air, .. } = &body.low.motion;
+        while mechanics.is_moving() {
+            mechanics.next_batch();
+            let Motion { heads, air, .. } = &mechanics.low.motion;
             let swings = heads.iter().flatten().chain([air]);
             let mut values = swings.flat_map(|swing| [swing.position.0, swing.step.0].concat());
             denormal_chunks += usize::from(values.any(f32::is_subnormal));
