@@ -30,7 +30,7 @@ pub struct Saved {
 }
 
 #[derive(Deserialize)]
-struct Body {
+struct SavedFile {
     settings: Settings,
     kit: Value,
 }
@@ -49,7 +49,7 @@ impl Saved {
     ) -> Result<(Self, AllPositions), json::Error> {
         let state = json::parse(bytes)?;
         let is_first_version = json::version_of(&state, VERSION)? == 1;
-        let Body { mut settings, kit } = json::read(&state)?;
+        let SavedFile { mut settings, kit } = json::read(&state)?;
         let kit = Kit::from_value(&kit).map_err(|error| error.within("kit"))?;
         if is_first_version {
             settings.mix_controllers = MixControllers::Ignore;

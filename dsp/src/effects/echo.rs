@@ -31,7 +31,7 @@ const CHANGE_SECONDS: f64 = 0.04;
 const TRACE: f32 = 1e-15;
 
 /// Samples that are worked on at a time. No delay is shorter.
-const RUN: usize = 64;
+const BATCH: usize = 64;
 
 pub struct Echo {
     simd: Level,
@@ -56,7 +56,7 @@ pub struct Echo {
 impl Echo {
     /// Only this allocates.
     pub fn new(simd: Level, rate_hz: f64) -> Self {
-        let length = ((LONGEST_SECONDS * rate_hz) as usize + RUN).next_power_of_two();
+        let length = ((LONGEST_SECONDS * rate_hz) as usize + BATCH).next_power_of_two();
         Self {
             simd,
             rate_hz,
@@ -64,8 +64,8 @@ impl Echo {
             written: 0,
             last_heard: 0,
             is_awake: false,
-            delay: RUN,
-            old_delay: RUN,
+            delay: BATCH,
+            old_delay: BATCH,
             old_share: Ramp::default(),
             feedback: Ramp::default(),
             width: Ramp::default(),
@@ -90,7 +90,7 @@ impl Echo {
         while seconds > LONGEST_SECONDS {
             seconds /= 2.0;
         }
-        let delay = ((seconds * self.rate_hz).round() as usize).max(RUN);
+        let delay = ((seconds * self.rate_hz).round() as usize).max(BATCH);
         if delay != self.delay && self.old_share.is_settled() {
             (self.old_delay, self.delay) = (self.delay, delay);
             self.old_share = Ramp::settled(1.0);
@@ -131,7 +131,7 @@ impl Echo {
 
     /// Replaces what is sent to it with its repeats.
     pub fn process(&mut self, left: &mut [f32], right: &mut [f32]) {
-        for (left, right) in left.chunks_mut(RUN).zip(right.chunks_mut(RUN)) {
+        for (left, right) in left.chunks_mut(BATCH).zip(right.chunks_mut(BATCH)) {
             dispatch!(self.simd, simd => self.run(simd, left, right));
         }
     }
@@ -139,7 +139,7 @@ impl Echo {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, left: &mut [f32], right: &mut [f32]) {
         let mask = self.line.len() - 1;
-        let mut frames = [Frame::default(); RUN];
+        let mut frames = [Frame::default(); BATCH];
         let frames = &mut frames[..left.len()];
         for (index, frame) in frames.iter_mut().enumerate() {
             let read = |delay: usize| {

@@ -29,14 +29,14 @@ impl Tap {
     }
 }
 
-pub struct Line {
+pub struct DelayLine {
     /// A ring, followed by a copy of its first chunk, so that no read has to wrap.
     samples: Aligned<f32>,
     mask: u32,
     next: u32,
 }
 
-impl Line {
+impl DelayLine {
     /// Only this allocates.
     pub fn new(longest_seconds: f64, rate_hz: f64) -> Self {
         let length = ((longest_seconds * rate_hz) as usize + CHUNK).next_power_of_two();

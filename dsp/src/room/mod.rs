@@ -3,15 +3,15 @@
 //! ```text
 //! each pad's seat ─┬─ straight to each microphone ────────────────┐
 //!                  ├─ off the nearest walls ──────────────────────┼─▶ overheads
-//!                  └─▶ diffusers ─▶ network, or the gated burst ──┴─▶ room pair, crush
+//!                  └─▶ diffusers ─▶ network, or the gated tail ───┴─▶ room pair, crush
 //! ```
 //!
 //! No path is shorter than a chunk. So as soon as a chunk of the engine's grid has come in, the next
 //! one's sound is worked out whole, in vectors along time, and block size cannot matter.
 
-mod burst;
 mod change;
 mod crush;
+mod gated;
 mod line;
 mod network;
 mod pairs;

@@ -4,7 +4,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::change::{Crossfade, across_chunk, change_chunks};
-use super::line::{Line, Tap, Vigil};
+use super::line::{DelayLine, Tap, Vigil};
 use super::space::{Kind, LARGEST_LINE_SCALE, Space};
 use crate::parts::TIME_CONSTANTS_PER_T60;
 use crate::parts::chunk::{CHUNK, Chunk, WIDE};
@@ -42,7 +42,7 @@ const HIGH_HZ: f64 = 6_000.0;
 
 pub struct Network {
     rate_hz: f64,
-    lines: [Line; LINES],
+    lines: [DelayLine; LINES],
     /// Each line's length, with its loss in the middle band.
     taps: Crossfade<[Tap; LINES]>,
     /// What the other bands lose or keep beyond that.
@@ -57,7 +57,7 @@ impl Network {
     pub fn new(rate_hz: f64) -> Self {
         Self {
             rate_hz,
-            lines: DELAYS_MS.map(|ms| Line::new(ms / 1e3 * LARGEST_LINE_SCALE, rate_hz)),
+            lines: DELAYS_MS.map(|ms| DelayLine::new(ms / 1e3 * LARGEST_LINE_SCALE, rate_hz)),
             taps: Crossfade::new([Tap::default(); LINES]),
             losses: Default::default(),
             feed: Ramp::default(),
@@ -131,7 +131,7 @@ impl Network {
     }
 
     fn clear(&mut self) {
-        self.lines.iter_mut().for_each(Line::clear);
+        self.lines.iter_mut().for_each(DelayLine::clear);
         self.losses.clear();
         self.taps.finish();
     }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::change::{Crossfade, change_chunks};
-use super::line::{Line, Vigil, is_audible};
+use super::line::{DelayLine, Vigil, is_audible};
 use super::paths::{LONGEST_PATH_SECONDS, MICROPHONE_COUNT, Paths, Place};
 use super::space::Space;
 use crate::parts::chunk::Chunk;
@@ -37,7 +37,7 @@ impl Arrivals {
 
 /// The mid or the side of a pad's sound.
 struct Memory {
-    line: Line,
+    line: DelayLine,
     vigil: Vigil,
 }
 
@@ -69,7 +69,7 @@ impl Seat {
             rate_hz,
             place: Place::default(),
             memories: std::array::from_fn(|_| Memory {
-                line: Line::new(LONGEST_PATH_SECONDS, rate_hz),
+                line: DelayLine::new(LONGEST_PATH_SECONDS, rate_hz),
                 vigil: Vigil::default(),
             }),
             paths: Crossfade::new(Paths::default()),

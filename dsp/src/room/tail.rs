@@ -1,9 +1,9 @@
-//! All that comes after the first reflections: diffusers, then the network or the burst.
+//! All that comes after the first reflections: diffusers, then the network or the gated tail.
 
 use fearless_simd::Simd;
 
-use super::burst::Burst;
-use super::line::{Line, Tap};
+use super::gated::GatedTail;
+use super::line::{DelayLine, Tap};
 use super::network::Network;
 use super::space::Space;
 use crate::parts::chunk::Chunk;
@@ -16,7 +16,7 @@ const DIFFUSER_SECONDS: [[f64; 3]; 2] = [[0.00113, 0.00271, 0.00593], [0.00149, 
 const DIFFUSION: f32 = 0.6;
 
 struct Delay {
-    line: Line,
+    line: DelayLine,
     tap: Tap,
 }
 
@@ -25,30 +25,30 @@ pub struct Tail {
     /// All-pass filters (Schroeder, 1962).
     diffusers: [[Delay; 3]; 2],
     network: Network,
-    burst: Burst,
+    gated: GatedTail,
 }
 
 impl Tail {
     pub fn new(rate_hz: f64) -> Self {
         let delay = |seconds| Delay {
-            line: Line::new(seconds, rate_hz),
+            line: DelayLine::new(seconds, rate_hz),
             tap: Tap::new(seconds, 1.0, rate_hz),
         };
         Self {
             waits: WAIT_SECONDS.map(delay),
             diffusers: DIFFUSER_SECONDS.map(|side| side.map(delay)),
             network: Network::new(rate_hz),
-            burst: Burst::new(rate_hz),
+            gated: GatedTail::new(rate_hz),
         }
     }
 
     pub fn is_awake(&self) -> bool {
-        self.network.is_awake() || self.burst.is_awake()
+        self.network.is_awake() || self.gated.is_awake()
     }
 
     /// The room has changed.
     pub fn outdate(&mut self) {
-        (self.network.is_outdated, self.burst.is_outdated) = (true, true);
+        (self.network.is_outdated, self.gated.is_outdated) = (true, true);
     }
 
     /// The tail's mid and side in the overheads, and then in the room pair.
@@ -73,7 +73,7 @@ impl Tail {
         }
         let mut late =
             (self.network.step(simd, &feed, space, glide_chunks)).unwrap_or([Chunk::SILENCE; 4]);
-        if let Some([mid, side]) = self.burst.step(simd, &feed, space, glide_chunks) {
+        if let Some([mid, side]) = self.gated.step(simd, &feed, space, glide_chunks) {
             (late[2], late[3]) = (late[2] + mid, late[3] + side);
         }
         late
@@ -82,16 +82,16 @@ impl Tail {
     pub fn scale(&mut self, gain: f32) {
         self.lines().for_each(|line| line.scale(gain));
         self.network.scale(gain);
-        self.burst.scale(gain);
+        self.gated.scale(gain);
     }
 
     pub fn sleep(&mut self) {
-        self.lines().for_each(Line::clear);
+        self.lines().for_each(DelayLine::clear);
         self.network.sleep();
-        self.burst.sleep();
+        self.gated.sleep();
     }
 
-    fn lines(&mut self) -> impl Iterator<Item = &mut Line> {
+    fn lines(&mut self) -> impl Iterator<Item = &mut DelayLine> {
         let delays = self.diffusers.iter_mut().flatten().chain(&mut self.waits);
         delays.map(|delay| &mut delay.line)
     }

@@ -17,7 +17,7 @@ const TOP_BENT_RADIANS: f32 = 3.0;
 const NEGLIGIBLE: f32 = 1e-18;
 
 /// A chunk of silence, and then the struck point's steps after one sample of unit force.
-pub(super) type Echo = [f32; 2 * CHUNK];
+pub(super) type ImpulseResponse = [f32; 2 * CHUNK];
 
 /// Eight modes. One sample of unit force leaves each ringing with the amplitude `strike · weight`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,7 +99,7 @@ pub struct Resonators {
     pub(super) tuned: u32,
     compliance: f32,
     /// Worked out when a forecast first needs it, and kept until the coefficients change.
-    pub(super) echo: Option<Echo>,
+    pub(super) response: Option<ImpulseResponse>,
     pub(super) state: State,
     saved: State,
 }
@@ -118,7 +118,7 @@ impl Resonators {
             rows: vec![Default::default(); groups],
             tuned: 0,
             compliance: 0.0,
-            echo: None,
+            response: None,
             state: at_rest(),
             saved: at_rest(),
         }
@@ -131,7 +131,7 @@ impl Resonators {
     }
 
     fn untune(&mut self) {
-        (self.tuned, self.compliance, self.echo) = (0, 0.0, None);
+        (self.tuned, self.compliance, self.response) = (0, 0.0, None);
     }
 
     /// Sets every row. A mode that rings keeps its energy.
@@ -241,7 +241,7 @@ impl Resonators {
     #[inline(always)]
     pub fn bend(&mut self, stiffening: f32) {
         if std::mem::replace(&mut self.state.stiffening, stiffening) != stiffening {
-            self.echo = None;
+            self.response = None;
             for row in self.rows.as_flattened_mut() {
                 row.bend(stiffening);
             }

@@ -1,12 +1,12 @@
 //! How the struck point of a bank will move during the next chunk, under a force that depends on it.
 //!
-//! The bank is linear, so the point's path is its free path plus an echo of each sample of force.
-//! Both come from passes that keep the modes in registers, and the stick then meets one short sum
-//! where it would otherwise meet hundreds of modes on every sample.
+//! The bank is linear, so the point's path is its free path plus the force convolved with its
+//! impulse response. Both come from passes that keep the modes in registers, and the stick then
+//! meets one short sum where it would otherwise meet hundreds of modes on every sample.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use super::bank::{Echo, Resonators, Row, Swing, groups_in, ring_group};
+use super::bank::{ImpulseResponse, Resonators, Row, Swing, groups_in, ring_group};
 use super::group::GROUP_ROWS;
 use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::lanes::Lanes;
@@ -59,8 +59,8 @@ impl Resonators {
     }
 
     #[inline(never)]
-    fn find_echo(&self, level: Level) -> Echo {
-        let (mut echo, mut unit) = ([0.0; 2 * CHUNK], Chunk::SILENCE);
+    fn find_response(&self, level: Level) -> ImpulseResponse {
+        let (mut response, mut unit) = ([0.0; 2 * CHUNK], Chunk::SILENCE);
         unit.0[0] = 1.0;
         dispatch!(level, simd => {
             let mut sums = [f32x8::splat(simd, 0.0); CHUNK];
@@ -68,9 +68,9 @@ impl Resonators {
             for group in groups_in(self.tuned) {
                 ring_group::<_, true>(simd, &self.rows[group], &rest, &unit, felt, &mut sums);
             }
-            echo[CHUNK..].copy_from_slice(&Chunk::from_sums(&sums).0);
+            response[CHUNK..].copy_from_slice(&Chunk::from_sums(&sums).0);
         });
-        echo
+        response
     }
 }
 
@@ -93,17 +93,20 @@ impl Forecast<'_> {
     pub fn push(&mut self, force: f32) {
         let sample = self.sample % CHUNK;
         if force != 0.0 && self.bank.is_ringing() {
-            let echo = match &self.bank.echo {
-                Some(echo) => echo,
-                None => self.bank.echo.insert(self.bank.find_echo(self.level)),
+            let response = match &self.bank.response {
+                Some(response) => response,
+                None => self
+                    .bank
+                    .response
+                    .insert(self.bank.find_response(self.level)),
             };
-            for (step, echo) in self
+            for (step, response) in self
                 .steps
                 .0
                 .iter_mut()
-                .zip(&echo[CHUNK - sample..][..CHUNK])
+                .zip(&response[CHUNK - sample..][..CHUNK])
             {
-                *step += force * echo;
+                *step += force * response;
             }
         }
         self.displacement += self.point().travel;

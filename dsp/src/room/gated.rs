@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 
 use super::change::{Crossfade, across_chunk, change_chunks};
-use super::line::{Line, Tap, Vigil};
+use super::line::{DelayLine, Tap, Vigil};
 use super::space::{Kind, LONGEST_GATE_SECONDS, Space};
 use crate::parts::chunk::Chunk;
 use crate::parts::noise::draw;
@@ -19,9 +19,9 @@ const ECHOES: usize = 96;
 /// The last echoes are this much weaker than the first, as in a room that is heavily compressed.
 const DROOP: f64 = 0.45;
 
-pub struct Burst {
+pub struct GatedTail {
     rate_hz: f64,
-    lines: [Line; 2],
+    lines: [DelayLine; 2],
     taps: Crossfade<[[Tap; ECHOES]; 2]>,
     feed: Ramp,
     /// Whether the room has changed since it was built.
@@ -29,11 +29,11 @@ pub struct Burst {
     vigil: Vigil,
 }
 
-impl Burst {
+impl GatedTail {
     pub fn new(rate_hz: f64) -> Self {
         Self {
             rate_hz,
-            lines: std::array::from_fn(|_| Line::new(LONGEST_GATE_SECONDS, rate_hz)),
+            lines: std::array::from_fn(|_| DelayLine::new(LONGEST_GATE_SECONDS, rate_hz)),
             taps: Crossfade::new([[Tap::default(); ECHOES]; 2]),
             feed: Ramp::default(),
             is_outdated: true,
@@ -101,7 +101,7 @@ impl Burst {
     }
 
     fn clear(&mut self) {
-        self.lines.iter_mut().for_each(Line::clear);
+        self.lines.iter_mut().for_each(DelayLine::clear);
         self.taps.finish();
     }
 
