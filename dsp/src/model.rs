@@ -13,7 +13,7 @@ use crate::physical;
 pub enum Model {
     /// The physically modelled two-headed drum.
     Physical,
-    /// A drum-machine circuit, or the pitched membrane.
+    /// A drum-machine circuit, the pitched membrane or the synth.
     Machine(Machine),
     /// A cymbal, a hi-hat or hand percussion.
     Body(Kind),

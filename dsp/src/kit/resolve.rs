@@ -1,5 +1,6 @@
 //! The one rule for the value that a knob has when a note plays: where the host has it, moved by
-//! Morph, plus the note's offset, plus the macros, velocity and the LFO. The engine, previews and exports all ask here.
+//! Morph, plus the note's offset, plus the macros, velocity and the LFO. The engine, previews and
+//! exports all ask here.
 
 use super::control::{Control, Positions};
 use super::kit_knobs::KitKnob;

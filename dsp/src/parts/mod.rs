@@ -1,4 +1,4 @@
-//! Building blocks that voices share. Each one produces a [`chunk::Chunk`] at a time.
+//! Building blocks that voices, channels and the room share. Most work a [`chunk::Chunk`] at a time.
 
 pub mod aligned;
 pub mod bridged_t;

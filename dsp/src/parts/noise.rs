@@ -48,7 +48,7 @@ static INTERPOLATOR: [[f32; LANES]; 1 << PHASE_BITS] = {
 /// The step between the states of SplitMix64: 2⁶⁴ over the golden ratio.
 const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// SplitMix64's output function: neighbouring inputs give unrelated outputs.
+/// SplitMix64 (after Steele, Lea and Flood, 2014): neighbouring inputs give unrelated outputs.
 #[inline(always)]
 pub fn scramble(input: u64) -> u64 {
     let mut bits = input.wrapping_add(GOLDEN_STEP);
@@ -77,7 +77,7 @@ pub fn recoloured<const N: usize>(sections: [Section; N], factor: f64) -> [Secti
 /// White noise between −1 and 1, through `FILTERS` filters in series.
 #[derive(Clone, Debug)]
 pub struct Noise<const FILTERS: usize> {
-    /// A xorshift generator for each sample of a chunk.
+    /// A xorshift generator (Marsaglia, 2003) for each sample of a chunk.
     generators: [u32; CHUNK],
     filters: [Biquad; FILTERS],
     /// The slack lets a masked index be read without a bounds check.

@@ -13,11 +13,18 @@ use crate::parts::portable::Portable;
 /// Left, right, and the same again: one sample that fills the smallest vector.
 pub type Frame = [f32; 4];
 
-/// Zeroes what is far below hearing, before it or its square can turn denormal.
+/// Far below hearing, and large enough that its square is not denormal.
+const LEAST_STATE: f32 = 1e-14;
+
+/// Zeroes what is too small to hear, before it can turn denormal.
 #[inline(always)]
 pub fn flush(frames: &mut [Frame]) {
     for value in frames.as_flattened_mut() {
-        *value = if value.abs() < 1e-14 { 0.0 } else { *value };
+        *value = if value.abs() < LEAST_STATE {
+            0.0
+        } else {
+            *value
+        };
     }
 }
 

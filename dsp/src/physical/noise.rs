@@ -1,4 +1,4 @@
-//! The attack layer's noise: one xorshift64* stream, in which a voice can leap ahead.
+//! The attack layer's noise: one xorshift64* stream (Vigna, 2016), in which a voice can leap ahead.
 
 use std::sync::LazyLock;
 

@@ -38,7 +38,7 @@ impl Berger {
         self.cap_n_per_m * ln_cosh(self.rate_per_m2 * strain_m2) / (2.0 * self.rate_per_m2)
     }
 
-    /// The tension whose work across a step is exactly the change in potential.
+    /// The tension whose work across a step is exactly the change in potential: its discrete gradient.
     pub fn mean_increase_n_per_m(&self, strain_before: f64, strain_after: f64) -> f64 {
         /// Below this change the difference quotient cancels, and its series serves.
         const SMALL_CHANGE: f64 = 1e-5;
@@ -57,7 +57,9 @@ impl Berger {
 
 /// For x ≥ 0, without overflow at large x or loss of digits at small x.
 fn ln_cosh(x: f64) -> f64 {
-    if x >= 12.0 {
+    /// From here the exponential is only a correction, of less than 1e-10.
+    const LARGE: f64 = 12.0;
+    if x >= LARGE {
         x + (-2.0 * x).exp().ln_1p() - LN_2
     } else {
         (2.0 * (x / 2.0).sinh().powi(2)).ln_1p()

@@ -13,6 +13,8 @@ use crate::parts::lanes::{Lanes, one_row_at_a_time};
 /// A mode that turns more than this in a sample is left out, and none is bent past the next.
 const TOP_RADIANS: f32 = 2.7;
 const TOP_BENT_RADIANS: f32 = 3.0;
+/// Retuning divides by the frequency, so none is 0.
+const LEAST_RADIANS: f32 = 1e-5;
 /// A state below this is zeroed before it can become denormal.
 const NEGLIGIBLE: f32 = 1e-18;
 
@@ -158,7 +160,7 @@ impl Resonators {
             .map(|radians| f32::from(radians < TOP_RADIANS));
         let radians = modes.radians.map(|radians| {
             if radians < TOP_RADIANS {
-                radians.max(1e-5)
+                radians.max(LEAST_RADIANS)
             } else {
                 TOP_RADIANS
             }
