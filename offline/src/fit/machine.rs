@@ -13,6 +13,9 @@ use super::target::{self, Target};
 
 const SCATTERED: usize = 64;
 const SEARCHED: usize = 96;
+
+/// The steps of Decay at which a full Hold is tried.
+const GATED: usize = 16;
 /// About how many settings a fit tries.
 pub const RENDERS: usize = SCATTERED + SEARCHED;
 
@@ -89,10 +92,7 @@ pub fn fit(model: Model, targets: &[Target], progress: &Progress) -> Fitted {
         let turns = if index < 2 {
             defaults.clone()
         } else {
-            let may_hold = index % 8 >= 6;
             setting(&mut |index| match knobs[index].role {
-                // A gated hit cannot be reached by small steps from one that decays.
-                Some(Role::Hold) if may_hold => random.f64(),
                 // These only shade a voice, and would thin out the scatter of the knobs that make it.
                 Some(Role::Hold | Role::Sweep | Role::SweepTime) => {
                     knobs[index].position_of(knobs[index].default)
@@ -117,5 +117,23 @@ pub fn fit(model: Model, targets: &[Target], progress: &Progress) -> Fitted {
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(|| defaults.clone(), |(_, turns)| turns);
     search.improve(&mut turns, SEARCHED);
+
+    // A gated hit cannot be reached by small steps from one that decays.
+    if let Some((hold, decay)) = model
+        .knob_with(Role::Hold)
+        .zip(model.knob_with(Role::Decay))
+    {
+        let gated = (0..=GATED).into_par_iter().map(|step| {
+            let mut gated = turns.clone();
+            gated[hold] = 0.5 / POSITION.step;
+            gated[decay] = (step as f64 / GATED as f64 - 0.5) / POSITION.step;
+            (search.cost(&gated), gated)
+        });
+        let best = gated.min_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, gated)) = best.filter(|(cost, _)| *cost < search.cost(&turns)) {
+            turns = gated;
+            search.improve(&mut turns, SEARCHED);
+        }
+    }
     search.fitted(&turns)
 }
