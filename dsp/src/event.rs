@@ -23,7 +23,8 @@ pub enum Event {
         key: u8,
         semitones: f32,
     },
-    /// Fades what a key plays. `None` matches every channel or key.
+    /// Fades what a key plays or, with none, everything. A pad is one instrument on every channel, so
+    /// the channel only decides whether the event is let in.
     Choke {
         channel: Option<u8>,
         key: Option<u8>,

@@ -58,3 +58,6 @@ impl<'a> Hit<'a> {
         }
     }
 }
+
+/// What rings keeps its pitch through a smaller change than this, which is more than Variation makes.
+pub(crate) const HELD_OCTAVES: f64 = 0.35 / 12.0;

@@ -8,7 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use fearless_simd::{f32x8, prelude::*};
 
 use super::bands::{BANDS, TABLES};
-use super::energy::MASKED_SHARE;
+use super::energy::{LEAST_POWER, MASKED_SHARE};
 use super::facet::Facet;
 use super::noise::NoiseShaper;
 use super::prepared::Excitation;
@@ -278,7 +278,7 @@ impl Contact {
                 );
                 let contour = from + (to - from) * (seconds - start) / (stop - start);
                 let rain = self.rain.as_mut().map_or(1.0, Rain::next);
-                self.interrupted = (self.interrupted * interrupted_kept).max(1e-20);
+                self.interrupted = (self.interrupted * interrupted_kept).max(LEAST_POWER);
                 gain = (contour * contour * rain + self.interrupted).sqrt();
             }
             *end = gain;

@@ -54,7 +54,10 @@ struct Part {
 /// The share of a power that is left after so many time constants.
 #[inline(always)]
 fn kept(time_constants: Chunk) -> Chunk {
-    (time_constants.map(|it| it.min(30.0)) * -LOG2_E).exp2()
+    /// More could leave a denormal.
+    const MOST: f32 = 30.0;
+
+    (time_constants.map(|it| it.min(MOST)) * -LOG2_E).exp2()
 }
 
 /// `old` moved towards `new` by a share.

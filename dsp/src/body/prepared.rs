@@ -23,6 +23,9 @@ const LEAST_IDEAL: f32 = 1e-24;
 /// A hit's colour wanders from the body's along waves of these lengths, in bands.
 const SCATTER_WAVES: [f32; 4] = [60.0, 17.0, 7.3, 3.1];
 
+/// Keeps the sum of two unrelated draws about as large as either.
+const BLEND: f32 = 0.7;
+
 /// A body, ready for a voice.
 #[derive(Debug)]
 pub struct PreparedBody {
@@ -41,12 +44,12 @@ struct PreparedWay {
     colour: Colour,
     collisions: Collisions,
     scatter: f32,
-    strengths: Vec<Departure>,
+    strengths: Vec<PreparedStrength>,
 }
 
 /// How one strength differs from the ideal, in octaves.
 #[derive(Debug)]
-struct Departure {
+struct PreparedStrength {
     velocity: f64,
     facets: Facets<Chunk>,
     loudness: f32,
@@ -147,7 +150,7 @@ impl PreparedBody {
         }
     }
 
-    fn departure(&self, way: &Way, strength: &Strength) -> Departure {
+    fn departure(&self, way: &Way, strength: &Strength) -> PreparedStrength {
         let ideal = self
             .kind
             .ideal(&self.manner(&way.knobs, strength.velocity, 1.0));
@@ -183,7 +186,7 @@ impl PreparedBody {
         for (hz, power) in way.partials_hz.iter().zip(&mut partials) {
             *power /= totals[band_of(*hz)];
         }
-        Departure {
+        PreparedStrength {
             velocity: strength.velocity,
             facets,
             loudness: (own.loudness() / ideal.loudness()).via_f64(f64::log2),
@@ -220,7 +223,7 @@ impl PreparedBody {
     }
 
     #[inline(always)]
-    pub(super) fn stroke(&self, manner: &Manner, seed: u64) -> Excitation {
+    pub(super) fn excitation(&self, manner: &Manner, seed: u64) -> Excitation {
         let mut stroke = Excitation {
             shape: self.kind.ideal(manner),
             correlation: Chunk::SILENCE,
@@ -305,13 +308,13 @@ impl PreparedBody {
         let [colour, contact, decay] = waves;
         for facet in Facet::LEVELS {
             let wave = if facet == Facet::Contact {
-                (colour + contact) * 0.7
+                (colour + contact) * BLEND
             } else {
                 colour
             };
             octaves[facet] = octaves[facet] + wave * habits.colour_scatter;
         }
-        let decay = (decay + next()) * (0.7 * habits.decay_scatter);
+        let decay = (decay + next()) * (BLEND * habits.decay_scatter);
         for facet in [
             Facet::QuickT60,
             Facet::RingT60,

@@ -8,6 +8,12 @@ use crate::parts::portable::Portable;
 const COLLISION_SHARE: f32 = 0.2;
 const COLLISION_SECONDS: [f32; 2] = [0.000_4, 0.004];
 
+/// Shallower rain than this is steady noise.
+const LEAST_DEPTH: f32 = 1e-3;
+
+/// Keeps the level from turning denormal between collisions.
+const LEAST_OWED: f32 = 1e-12;
+
 /// Collisions, as a squared gain whose mean is 1.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rain {
@@ -30,7 +36,7 @@ impl Rain {
         let seconds =
             (COLLISION_SHARE * gap_seconds).clamp(COLLISION_SECONDS[0], COLLISION_SECONDS[1]);
         let depth = (2.0 - 2.0 * collisions.hz / COLLISIONS_HZ.end()).min(1.0) as f32;
-        (depth > 1e-3).then(|| Self {
+        (depth > LEAST_DEPTH).then(|| Self {
             mean_gap: gap_seconds / step_seconds,
             regularity: collisions.regularity as f32,
             until_next: 0.0,
@@ -44,7 +50,7 @@ impl Rain {
 
     #[inline(always)]
     pub fn next(&mut self) -> f32 {
-        self.level = self.level * self.kept + std::mem::replace(&mut self.owed, 1e-12);
+        self.level = self.level * self.kept + std::mem::replace(&mut self.owed, LEAST_OWED);
         self.until_next -= 1.0;
         while self.until_next < 0.0 {
             self.draws = self.draws.wrapping_add(1);

@@ -28,9 +28,9 @@ impl Shape {
     /// With no friction to speak of, and every other facet at 1.
     #[inline(always)]
     pub fn flat(spans: Spans, decay_seconds: f32) -> Self {
-        const T60S_TO_GRIP: f32 = 10.0;
+        const SMOOTH_T60S_TO_GRIP: f32 = 10.0;
         let mut facets = Facets([Chunk::SILENCE + 1.0; _]);
-        facets[Facet::Grip] = Chunk::SILENCE + T60S_TO_GRIP * decay_seconds;
+        facets[Facet::Grip] = Chunk::SILENCE + SMOOTH_T60S_TO_GRIP * decay_seconds;
         Self {
             facets,
             spans,

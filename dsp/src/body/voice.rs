@@ -15,7 +15,7 @@ use super::noise::NoiseShaper;
 use super::prepared::PreparedBody;
 use super::ring::Ring;
 use super::shading::Shading;
-use crate::hit::{Hit, Width};
+use crate::hit::{HELD_OCTAVES, Hit, Width};
 use crate::machines::circuit::Stroke;
 use crate::parts::chunk::Chunk;
 use crate::parts::envelope::smooth_step;
@@ -29,8 +29,8 @@ const RISE_SECONDS: f64 = 0.0015;
 /// The furthest that a key may transpose a body: three octaves.
 const MOST_KEY: f64 = 8.0;
 
-/// A ringing body keeps its pitch through a smaller change of key, such as variation makes.
-const HELD_OCTAVES: f64 = 0.35 / 12.0;
+/// The most that a band's flutter can be in a file, as a variance.
+const MOST_FLUTTER: f32 = 4.0;
 
 /// The stick takes away what a hit would add beyond this many of the hardest, so a roll levels off.
 const MOST_STROKES: f32 = 1.45;
@@ -181,7 +181,7 @@ impl BodyVoice {
             / self.ready.length() as f32
     }
 
-    fn add_stroke(&mut self, body: &PreparedBody, hit: &Stroke, shading: Option<&Shading>) {
+    fn add_stroke(&mut self, body: &PreparedBody, stroke: &Stroke, shading: Option<&Shading>) {
         let hop = if self.is_sounding() {
             Hop::FirstOnRing
         } else {
@@ -197,7 +197,7 @@ impl BodyVoice {
             ring.energy = ring.earlier;
             ring.energy.step(seconds, &ring.damping(0.0));
         }
-        dispatch!(self.simd, simd => self.start_ring(simd, body, hit, shading, hops_back));
+        dispatch!(self.simd, simd => self.start_ring(simd, body, stroke, shading, hops_back));
         self.frame(Frame::First);
         self.next_hop(hop);
     }
@@ -207,13 +207,13 @@ impl BodyVoice {
         &mut self,
         simd: S,
         body: &PreparedBody,
-        hit: &Stroke,
+        stroke: &Stroke,
         shading: Option<&Shading>,
         hops_back: f32,
     ) {
         let old = self.ring.take();
-        let mut key = hit.transposition.clamp(MOST_KEY.recip(), MOST_KEY);
-        let (mut energy, gain) = (Energy::AT_REST, gain_at(hit.velocity).powi(2) as f32);
+        let mut key = stroke.transposition.clamp(MOST_KEY.recip(), MOST_KEY);
+        let (mut energy, gain) = (Energy::AT_REST, gain_at(stroke.velocity).powi(2) as f32);
         let mut stirred = gain;
         if let Some(old) = &old {
             if (key / old.key).log2().abs() < HELD_OCTAVES {
@@ -223,15 +223,17 @@ impl BodyVoice {
             energy.absorb(&old.damping(0.0));
             stirred += energy.stored().sum() / old.full_power;
         }
-        let mut manner = body.manner(&hit.knobs, hit.velocity, key);
+        let mut manner = body.manner(&stroke.knobs, stroke.velocity, key);
         manner.agitation = velocity_for(f64::from(stirred.min(1.0)).sqrt());
-        let mut stroke = body.stroke(&manner, hit.seed);
+        let mut excitation = body.excitation(&manner, stroke.seed);
         if let Some(shading) = shading {
-            shading.apply(&mut stroke);
+            shading.apply(&mut excitation);
         }
-        let spans = stroke.shape.spans;
-        stroke.shape.scale(spans.share_below(self.frames.top_hz()));
-        let facets = &stroke.shape.facets;
+        let spans = excitation.shape.spans;
+        excitation
+            .shape
+            .scale(spans.share_below(self.frames.top_hz()));
+        let facets = &excitation.shape.facets;
 
         let power: f32 = Facet::LEVELS[1..]
             .iter()
@@ -252,18 +254,19 @@ impl BodyVoice {
         let arrival = Arrival {
             hops_back,
             new,
-            seed: hit.seed,
+            seed: stroke.seed,
         };
         let has_partials = self
             .modes
-            .strike(simd, body, &stroke, &self.frames, arrival);
-        self.shaper.set(simd, &spans, &stroke.colour, &self.frames);
+            .strike(simd, body, &excitation, &self.frames, arrival);
+        self.shaper
+            .set(simd, &spans, &excitation.colour, &self.frames);
         self.contact
-            .strike(&stroke, &self.shaper, &self.frames, hit.seed);
+            .strike(&excitation, &self.shaper, &self.frames, stroke.seed);
         self.stereo
-            .set(simd, self.shaper.centre_bins(), stroke.correlation);
+            .set(simd, self.shaper.centre_bins(), excitation.correlation);
         let partial_share = has_partials / (facets[Facet::Crowd] + 1.0);
-        let flutter = facets[Facet::Flutter].map(|variance| variance.min(4.0).sqrt());
+        let flutter = facets[Facet::Flutter].map(|variance| variance.min(MOST_FLUTTER).sqrt());
         self.ring = Some(Ring {
             spans,
             key,
@@ -276,12 +279,12 @@ impl BodyVoice {
             wavering: 0.0,
             top_power: energy.stored().sum(),
             full_power,
-            decay_seconds: stroke.shape.decay_seconds,
+            decay_seconds: excitation.shape.decay_seconds,
             lengthening: 0.0,
             is_grabbed: false,
             is_driven: shading.is_some_and(|it| it.is_driven),
             hops: 0,
-            seed: draw(hit.seed, 5),
+            seed: draw(stroke.seed, 5),
             earlier: energy,
             energy,
         });

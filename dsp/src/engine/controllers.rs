@@ -6,8 +6,8 @@ const VOLUME_CC: u8 = 7;
 const PAN_CC: u8 = 10;
 const EXPRESSION_CC: u8 = 11;
 
-const HIGHEST_VALUE: u8 = 127;
-const CENTRE: u8 = 64;
+pub(super) const HIGHEST_VALUE: u8 = 127;
+pub(super) const CENTRE_VALUE: u8 = 64;
 
 /// The channels that MIDI has.
 const CHANNEL_COUNT: usize = 16;
@@ -38,7 +38,7 @@ pub(super) struct ChannelMix {
 
 const UNTOUCHED: ChannelState = ChannelState {
     volume: HIGHEST_VALUE,
-    pan: CENTRE,
+    pan: CENTRE_VALUE,
     expression: HIGHEST_VALUE,
     bend: 0.0,
 };
@@ -90,7 +90,7 @@ impl Controllers {
     pub fn share(&self, number: u8) -> f64 {
         self.latest
             .get(usize::from(number))
-            .map_or(0.0, |&value| f64::from(value) / 127.0)
+            .map_or(0.0, |&value| f64::from(value) / f64::from(HIGHEST_VALUE))
     }
 
     /// From −1 to 1.
@@ -112,10 +112,10 @@ impl Controllers {
         let level = heard(VOLUME_CC, state.volume, HIGHEST_VALUE)
             * heard(EXPRESSION_CC, state.expression, HIGHEST_VALUE)
             / f32::from(HIGHEST_VALUE).powi(2);
-        let off_centre = heard(PAN_CC, state.pan, CENTRE) - f32::from(CENTRE);
+        let off_centre = heard(PAN_CC, state.pan, CENTRE_VALUE) - f32::from(CENTRE_VALUE);
         ChannelMix {
             gain: level * level,
-            pan_percent: (100.0 * off_centre / f32::from(HIGHEST_VALUE - CENTRE)).max(-100.0),
+            pan_percent: (100.0 * off_centre / f32::from(HIGHEST_VALUE - CENTRE_VALUE)).max(-100.0),
         }
     }
 

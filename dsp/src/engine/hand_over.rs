@@ -1,11 +1,12 @@
 //! How a built kit, or a preview, reaches the audio thread, and how the one that it replaces gets away.
 //!
 //! Both ends use only `try_send` and `try_recv`, because waking a parked peer takes a mutex. And
-//! since `try_recv` spins while a send is half done, the engine waits for a counter to rise first.
+//! since `try_recv` spins while a send is half done, the engine looks only between offers, and an
+//! offer waits while it looks.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicBool, AtomicU64, fence};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
@@ -21,20 +22,22 @@ pub(super) trait Parcel: Sized {
 /// Both ends of both channels. Each side holds a twin, so neither ever disconnects.
 pub(super) struct HandOver<T> {
     pub sample_rate_hz: f64,
-    fresh: Channel<T>,
-    retired: Channel<T>,
+    fresh: Queue<T>,
+    retired: Queue<T>,
     /// Rises before an offer and again after it, so it is odd while one is being made.
     offers: Arc<AtomicU64>,
     /// Its value when the engine last looked.
     seen: u64,
+    /// Written by the audio thread.
+    is_looking: Arc<AtomicBool>,
 }
 
-struct Channel<T> {
+struct Queue<T> {
     sender: Sender<Box<T>>,
     receiver: Receiver<Box<T>>,
 }
 
-impl<T> Channel<T> {
+impl<T> Queue<T> {
     fn new(capacity: usize) -> Self {
         let (sender, receiver) = bounded(capacity);
         Self { sender, receiver }
@@ -50,10 +53,11 @@ impl<T: Parcel> HandOver<T> {
     pub fn new(sample_rate_hz: f64) -> Self {
         Self {
             sample_rate_hz,
-            fresh: Channel::new(1),
-            retired: Channel::new(RETIRED_CAPACITY),
+            fresh: Queue::new(1),
+            retired: Queue::new(RETIRED_CAPACITY),
             offers: Arc::default(),
             seen: 0,
+            is_looking: Arc::default(),
         }
     }
 
@@ -63,6 +67,7 @@ impl<T: Parcel> HandOver<T> {
             fresh: self.fresh.twin(),
             retired: self.retired.twin(),
             offers: Arc::clone(&self.offers),
+            is_looking: Arc::clone(&self.is_looking),
             ..*self
         }
     }
@@ -71,6 +76,9 @@ impl<T: Parcel> HandOver<T> {
     /// in place of any that is still waiting.
     pub fn offer(&self, mut parcel: Box<T>) {
         self.offers.fetch_add(1, SeqCst);
+        while self.is_looking.load(SeqCst) {
+            std::thread::yield_now();
+        }
         loop {
             self.retired.receiver.try_iter().for_each(drop);
             (self.fresh.receiver.try_iter()).for_each(|unheard| parcel.succeed(*unheard));
@@ -90,12 +98,16 @@ impl<T: Parcel> HandOver<T> {
 
     /// On the audio thread: the waiting parcel, if there is one. Give the old one to [`Self::retire`].
     pub fn take(&mut self) -> Option<Box<T>> {
-        let offers = self.offers.load(Acquire);
-        if offers == self.seen || offers % 2 == 1 || self.retired.sender.is_full() {
+        if self.offers.load(Relaxed) == self.seen {
             return None;
         }
-        self.seen = offers;
-        self.fresh.receiver.try_recv().ok()
+        self.is_looking.store(true, SeqCst);
+        let (offers, mut parcel) = (self.offers.load(SeqCst), None);
+        if offers.is_multiple_of(2) && !self.retired.sender.is_full() {
+            (self.seen, parcel) = (offers, self.fresh.receiver.try_recv().ok());
+        }
+        self.is_looking.store(false, SeqCst);
+        parcel
     }
 
     pub fn retire(&self, old: Box<T>) {

@@ -46,7 +46,7 @@ impl Engine {
         let performance = &mut *self.performance;
         match event {
             Event::NoteOn {
-                channel,
+                channel: channel @ 0..=15,
                 key: number @ 0..=127,
                 velocity,
             } if velocity > 0.0 => {

@@ -10,14 +10,12 @@ use std::sync::atomic::{AtomicU8, AtomicU16};
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use super::controllers::{CENTRE_VALUE, HIGHEST_VALUE};
 use crate::kit::{AllPositions, Control, Kit, PAD_COUNT, Positions};
 
 /// The controllers from here up are MIDI's channel-mode messages.
 pub(super) const CONTROLLER_COUNT: u8 = 120;
 const COUNT: usize = CONTROLLER_COUNT as usize;
-
-const HIGHEST_VALUE: u8 = 127;
-const CENTRE_VALUE: u8 = 64;
 
 /// The control that each controller turns. No control has two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

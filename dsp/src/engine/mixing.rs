@@ -8,7 +8,7 @@ use super::watch::Look;
 use crate::hit::Width;
 use crate::kit::Return;
 use crate::parts::chunk::RUN;
-use crate::parts::level::peak;
+use crate::parts::level::{add, peak};
 use crate::parts::ramp::Ramp;
 
 impl Engine {
@@ -51,7 +51,7 @@ impl Engine {
                 outputs.sympathy.hear(pad, start, first);
             }
             if let Some(sound) = outputs.sympathy.sound(pad).filter(|_| channel.is_shaken) {
-                Ramp::settled(1.0).mix(&sound.0[start..], first);
+                add(&sound.0[start..], first);
             }
             let width = channel.chain.process(first, second, voices.width);
             let is_stereo = width == Width::Stereo;

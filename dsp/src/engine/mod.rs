@@ -36,6 +36,7 @@ mod overrides;
 mod owner;
 mod pending;
 mod pool;
+mod preview;
 mod remote;
 mod render;
 mod rig;
@@ -44,6 +45,7 @@ mod shaking;
 mod shared;
 mod strike;
 mod strip;
+mod transport;
 mod watch;
 
 pub use clip::Clip;

@@ -12,7 +12,7 @@ use super::watch::{Look, Seen, Watch};
 use crate::effects::{Compressor, Echo, limit};
 use crate::kit::{Control, Kit, KitKnob, PAD_COUNT, Positions, Return, Values};
 use crate::parts::chunk::Run;
-use crate::parts::level::{gain_of, peak};
+use crate::parts::level::{add, gain_of, peak};
 use crate::parts::places_of;
 use crate::parts::ramp::Ramp;
 use crate::room::Room;
@@ -232,7 +232,7 @@ impl Outputs {
             let [left, right] = self.sent.each_mut().map(|side| &mut side.0[..frames]);
             self.echo.process(left, right);
             for (repeats, side) in [left, right].into_iter().zip(window.sides(echo)) {
-                Ramp::settled(1.0).mix(repeats, side);
+                add(repeats, side);
                 repeats.fill(0.0);
             }
         }
@@ -242,7 +242,7 @@ impl Outputs {
                 for (heard, side) in self.pairs[pair].iter().zip(window.sides(bus)) {
                     let heard = &heard.0[start..start + frames];
                     shared.microphones[pair].raise(peak(heard) * self.gain.value());
-                    Ramp::settled(1.0).mix(heard, side);
+                    add(heard, side);
                 }
             }
         }
@@ -260,8 +260,8 @@ impl Outputs {
             let [left, right] = self.sent.each_mut().map(|side| &mut side.0[..frames]);
             for output in window.used() {
                 let [more_left, more_right] = window.sides(output);
-                Ramp::settled(1.0).mix(more_left, left);
-                Ramp::settled(1.0).mix(more_right, right);
+                add(more_left, left);
+                add(more_right, right);
             }
             for (gain, (left, right)) in gains.iter_mut().zip(left.iter_mut().zip(right)) {
                 *gain = std::mem::take(left).abs().max(std::mem::take(right).abs());

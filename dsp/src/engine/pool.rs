@@ -6,7 +6,7 @@
 use super::owner::{DrumId, Owner};
 use super::strip::Strip;
 use crate::hit::Width;
-use crate::parts::ramp::Ramp;
+use crate::parts::level::add;
 use crate::voice::{Family, Player, Touch};
 
 /// Beside every three voices that may ring there is one more, in which a fade can finish.
@@ -219,10 +219,10 @@ impl Pool {
             if playing.play(pedal_closure, more_mid, more_side) == Width::Stereo {
                 match std::mem::replace(&mut width, Width::Stereo) {
                     Width::Mono => side.copy_from_slice(more_side),
-                    Width::Stereo => Ramp::settled(1.0).mix(more_side, side),
+                    Width::Stereo => add(more_side, side),
                 }
             }
-            Ramp::settled(1.0).mix(more_mid, mid);
+            add(more_mid, mid);
             go_on |= !playing.has_ended();
         }
         Rendered { width, go_on }

@@ -23,10 +23,10 @@ use crate::kit::{Control, Kit};
 pub struct Remote {
     shared: Arc<Shared>,
     /// Never locked by the audio thread.
-    desk: Arc<Mutex<Desk>>,
+    loaded: Arc<Mutex<Loaded>>,
 }
 
-struct Desk {
+struct Loaded {
     kit: Arc<Kit>,
     /// The way to the latest engine, once there is one.
     hand_over: Option<HandOver<Rig>>,
@@ -37,24 +37,27 @@ impl Remote {
     /// Starts with a kit, if that is valid.
     pub fn new(kit: Kit) -> Result<Self, json::Error> {
         kit.check()?;
-        let desk = Desk {
+        let loaded = Loaded {
             kit: Arc::new(kit),
             hand_over: None,
             clips: None,
         };
         Ok(Self {
             shared: Arc::default(),
-            desk: Arc::new(Mutex::new(desk)),
+            loaded: Arc::new(Mutex::new(loaded)),
         })
     }
 
     /// Builds an engine that plays the current kit. Later kits go to it, and to no earlier one.
     pub fn engine(&self, sample_rate_hz: f64) -> Result<Engine, json::Error> {
         check_sample_rate(sample_rate_hz)?;
-        let mut desk = self.desk();
-        let rig = Rig::build(Arc::clone(&desk.kit), sample_rate_hz)?;
-        let hand_over = desk.hand_over.insert(HandOver::new(sample_rate_hz)).twin();
-        let clips = ClipPlayer::new(desk.clips.insert(HandOver::new(sample_rate_hz)).twin());
+        let mut loaded = self.loaded();
+        let rig = Rig::build(Arc::clone(&loaded.kit), sample_rate_hz)?;
+        let hand_over = loaded
+            .hand_over
+            .insert(HandOver::new(sample_rate_hz))
+            .twin();
+        let clips = ClipPlayer::new(loaded.clips.insert(HandOver::new(sample_rate_hz)).twin());
         Ok(Engine::new(rig, hand_over, clips, Arc::clone(&self.shared)))
     }
 
@@ -74,13 +77,13 @@ impl Remote {
     ) -> Result<(), json::Error> {
         kit.check()?;
         let kit = Arc::new(kit);
-        let mut desk = self.desk();
-        if let Some(hand_over) = &desk.hand_over {
+        let mut loaded = self.loaded();
+        if let Some(hand_over) = &loaded.hand_over {
             let mut rig = Rig::build(Arc::clone(&kit), hand_over.sample_rate_hz)?;
             (rig.change, rig.moves) = (change, moves);
             hand_over.offer(rig);
         }
-        desk.kit = kit;
+        loaded.kit = kit;
         self.shared
             .learned
             .let_go(|_| change == Change::Replacement);
@@ -89,7 +92,7 @@ impl Remote {
 
     /// The kit that was last loaded.
     pub fn kit(&self) -> Arc<Kit> {
-        Arc::clone(&self.desk().kit)
+        Arc::clone(&self.loaded().kit)
     }
 
     /// How MIDI input is read.
@@ -124,12 +127,12 @@ impl Remote {
 
     /// That of the latest engine, once there is one.
     pub fn sample_rate_hz(&self) -> Option<f64> {
-        Some(self.desk().clips.as_ref()?.sample_rate_hz)
+        Some(self.loaded().clips.as_ref()?.sample_rate_hz)
     }
 
     /// Plays a clip on the first bus, in place of any other. An empty one only stops that.
     pub fn play_clip(&self, clip: Clip) {
-        if let Some(clips) = &self.desk().clips {
+        if let Some(clips) = &self.loaded().clips {
             clips.offer(Box::new(clip));
         }
     }
@@ -198,7 +201,7 @@ impl Remote {
         self.shared.take_last_note()
     }
 
-    fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    fn loaded(&self) -> MutexGuard<'_, Loaded> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

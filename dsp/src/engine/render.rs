@@ -20,9 +20,9 @@ use super::pending::{Pending, Request};
 use super::pool::{ChannelId, Pool};
 use super::rig::{Change, Rig};
 use super::settings::MixControllers;
-use super::shaking::{Shaker, Tuned};
+
 use super::shared::Shared;
-use super::watch::Look;
+use super::watch::{Look, Tuned};
 use crate::effects::ECHO_TAIL_SECONDS;
 use crate::kit::{PAD_COUNT, Positions};
 use crate::parts::chunk::{RUN, Run};
@@ -85,6 +85,13 @@ pub(super) struct Performance {
     pub tempo_bpm: f64,
     pub beat: Beat,
     pub groove: GroovePlayer,
+}
+
+/// The latest hit on a drum. A channel that is opened for what it shakes takes after it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shaker {
+    pub midi_channel: u8,
+    pub velocity: f32,
 }
 
 /// A hand that has grabbed a drum.

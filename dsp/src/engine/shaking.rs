@@ -3,42 +3,11 @@
 
 use super::channel::{Channel, Route};
 use super::render::Engine;
-use super::watch::{Look, Seen, Watch};
+
 use crate::hit::Hit;
-use crate::kit::{Control, KitKnob, Macro, Moment, PAD_COUNT, PadKnob, Positions};
-use crate::knob::Role;
+use crate::kit::{Moment, PAD_COUNT, PadKnob, Positions};
+
 use crate::voice::Prepared;
-
-/// Where the controls stood when a drum's sympathy was last tuned.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tuned {
-    seen: Seen,
-    watch: Watch<{ Role::ALL.len() + Macro::ALL.len() + 2 }>,
-}
-
-impl Tuned {
-    fn has_moved(&mut self, pad: usize, positions: &impl Positions) -> bool {
-        if !self.seen.catch_up(positions, Look::Everything) {
-            return false;
-        }
-        let (roles, knob) = (
-            Role::ALL.map(|role| Control::Pad { pad, role }),
-            PadKnob::Pitch,
-        );
-        let controls = (roles.into_iter().chain(Macro::ALL.map(Control::Macro)))
-            .chain([Control::Channel { pad, knob }, Control::Kit(KitKnob::Morph)]);
-        let moved = (controls.enumerate())
-            .filter(|&(place, control)| self.watch.has_moved(place, control, positions));
-        moved.count() > 0
-    }
-}
-
-/// The latest hit on a drum. A channel that is opened for what it shakes takes after it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shaker {
-    pub midi_channel: u8,
-    pub velocity: f32,
-}
 
 impl Engine {
     /// Brings every drum's sympathy to its knobs. Like a voice's, they are read when notes come.

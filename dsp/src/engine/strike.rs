@@ -7,8 +7,8 @@ use super::keys::{Key, KeyDown};
 use super::owner::{DrumId, Owner};
 use super::pending::Due;
 use super::pool::{ChannelId, Life, Playing, Work};
-use super::render::{Engine, LONGEST_RING_SECONDS};
-use super::shaking::Shaker;
+use super::render::{Engine, LONGEST_RING_SECONDS, Shaker};
+
 use super::strip::{Pedal, Strip};
 use super::watch::Look;
 use crate::kit::{Answer, Note, Pad, PadKnob, Positions, Retrigger};
@@ -52,10 +52,10 @@ impl Engine {
                 self.tune_sympathy(host);
             }
             let (controllers, ignored) = (&self.performance.controllers, self.ignored_ccs());
-            let gain_of = |channel| controllers.mix(channel, ignored).gain;
+            let volume_of = |channel| controllers.mix(channel, ignored).gain;
             for due in self
                 .pending
-                .take(&self.rig.kit, self.shared.settings().map, gain_of)
+                .take(&self.rig.kit, self.shared.settings().map, volume_of)
             {
                 self.strike(due, host);
             }

@@ -1,6 +1,7 @@
 //! How the engine notices that a control has moved.
 
-use crate::kit::{Control, Positions};
+use crate::kit::{Control, KitKnob, Macro, PadKnob, Positions};
+use crate::knob::Role;
 
 /// The bits of no position, for a control that has the kit's own value.
 const NOWHERE: u32 = u32::MAX;
@@ -59,5 +60,29 @@ impl Seen {
         let is_behind = !self.is_current(positions, look);
         self.0[..=look as usize].fill(positions.stamp());
         is_behind
+    }
+}
+
+/// Where the controls stood when a drum's sympathy was last tuned.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tuned {
+    seen: Seen,
+    watch: Watch<{ Role::ALL.len() + Macro::ALL.len() + 2 }>,
+}
+
+impl Tuned {
+    pub fn has_moved(&mut self, pad: usize, positions: &impl Positions) -> bool {
+        if !self.seen.catch_up(positions, Look::Everything) {
+            return false;
+        }
+        let (roles, knob) = (
+            Role::ALL.map(|role| Control::Pad { pad, role }),
+            PadKnob::Pitch,
+        );
+        let controls = (roles.into_iter().chain(Macro::ALL.map(Control::Macro)))
+            .chain([Control::Channel { pad, knob }, Control::Kit(KitKnob::Morph)]);
+        let moved = (controls.enumerate())
+            .filter(|&(place, control)| self.watch.has_moved(place, control, positions));
+        moved.count() > 0
     }
 }

@@ -5,7 +5,6 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Map, Value};
 
-use super::whole_number;
 use crate::knob::read_number;
 
 type Names = &'static [&'static str];
@@ -144,4 +143,12 @@ impl<'de> IntoDeserializer<'de, Error> for Lenient<'de> {
     fn into_deserializer(self) -> Self {
         self
     }
+}
+
+/// The integer that a floating-point number such as `6.0` stands for.
+pub fn whole_number(number: f64) -> Option<i64> {
+    /// Beyond this, an `f64` no longer holds every integer.
+    const EXACT_LIMIT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+    (number.fract() == 0.0 && number.abs() < EXACT_LIMIT).then_some(number as i64)
 }

@@ -12,15 +12,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::error::Category;
 
+pub(crate) use self::shape::MAX_VALUES;
+
 /// The largest document that is read. A kit of fitted sounds takes about 600 kB.
 pub const MAX_BYTES: usize = 8 << 20;
-
-/// The deepest nesting that is read. A kit needs eleven levels.
-const MAX_DEPTH: usize = 32;
-
-/// The most values in a document, which bounds the memory that reading takes. A kit of fitted
-/// sounds has about 100,000.
-pub(crate) const MAX_VALUES: usize = 500_000;
 
 /// Enough of a line to recognise it by.
 const QUOTED_CHARACTERS: usize = 40;
@@ -211,17 +206,9 @@ fn drop_empty_fractions(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(drop_empty_fractions),
         Value::Object(fields) => fields.values_mut().for_each(drop_empty_fractions),
         _ => {
-            if let Some(whole) = value.as_f64().and_then(whole_number) {
+            if let Some(whole) = value.as_f64().and_then(lenient::whole_number) {
                 *value = whole.into();
             }
         }
     }
-}
-
-/// The integer that a floating-point number such as `6.0` stands for.
-fn whole_number(number: f64) -> Option<i64> {
-    /// Beyond this, an `f64` no longer holds every integer.
-    const EXACT_LIMIT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-
-    (number.fract() == 0.0 && number.abs() < EXACT_LIMIT).then_some(number as i64)
 }

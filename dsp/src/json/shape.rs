@@ -7,7 +7,12 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::{MAX_DEPTH, MAX_VALUES};
+/// The deepest nesting that is read. A kit needs eleven levels.
+const MAX_DEPTH: usize = 32;
+
+/// The most values in a document, which bounds the memory that reading takes. A kit of fitted
+/// sounds has about 100,000.
+pub(crate) const MAX_VALUES: usize = 500_000;
 
 pub fn check(text: &str) -> serde_json::Result<()> {
     let top = Place {

@@ -8,6 +8,9 @@ use crate::hit::{Hit, Width};
 use crate::parts::SILENT_LEVEL;
 use crate::parts::chunk::{CHUNK, Chunk};
 
+/// A hit that lasts until the first of these times fades away by the second.
+const ENDING_SECONDS: [f64; 2] = [7.5, 7.9];
+
 /// Plays one hit at a time of any [`Machine`], within ±1.
 #[derive(Clone, Debug)]
 pub struct MachineVoice {
@@ -16,6 +19,9 @@ pub struct MachineVoice {
     /// `None` once the hit has died away.
     circuit: Option<AnyCircuit>,
     gain: f32,
+    /// The chunks since the hit.
+    age: u32,
+    ending_chunks: [u32; 2],
     /// The latest chunk, of which `played` samples have been handed out.
     mid: Chunk,
     /// The same for a circuit that is in stereo.
@@ -31,6 +37,8 @@ impl MachineVoice {
             simd: Level::new(),
             circuit: None,
             gain: 0.0,
+            age: 0,
+            ending_chunks: ENDING_SECONDS.map(|it| (it * rate_hz) as u32 / CHUNK as u32),
             mid: Chunk::SILENCE,
             side: None,
             played: CHUNK,
@@ -41,7 +49,7 @@ impl MachineVoice {
     pub fn strike(&mut self, machine: Machine, hit: &Hit) {
         let stroke = Stroke::new(machine.knobs(), hit, self.rate_hz);
         self.circuit = Some(AnyCircuit::struck(machine, &stroke));
-        self.gain = stroke.velocity as f32;
+        (self.gain, self.age) = (stroke.velocity as f32, 0);
         self.played = CHUNK;
     }
 
@@ -71,7 +79,14 @@ impl MachineVoice {
                     side[done..].fill(0.0);
                     return;
                 };
-                let is_last = circuit.next(simd, &mut self.mid, &mut self.side) < SILENT_LEVEL;
+                let level = circuit.next(simd, &mut self.mid, &mut self.side);
+                self.age += 1;
+                let [late, end] = self.ending_chunks;
+                if self.age > late {
+                    // In steps of at most a hundredth of the level at which the fade began.
+                    self.gain -= self.gain / (end + 1 - self.age) as f32;
+                }
+                let is_last = level < SILENT_LEVEL || self.age == end;
                 self.mid = finished(self.mid, self.gain, is_last);
                 if let Some(side) = &mut self.side {
                     *side = finished(*side, self.gain, is_last);

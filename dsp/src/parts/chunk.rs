@@ -71,6 +71,11 @@ impl Chunk {
     }
 
     #[inline(always)]
+    pub fn from_halves<S: Simd>(early: f32x16<S>, late: f32x16<S>) -> Self {
+        bytemuck::must_cast([early.to_array(), late.to_array()])
+    }
+
+    #[inline(always)]
     pub fn sum(self) -> f32 {
         let vectors = self.0.as_chunks::<LANES>().0.iter();
         let sums = vectors.fold([0.0; LANES], |sums, next| {
@@ -125,7 +130,7 @@ impl Chunk {
             )
         }
         let (early, late) = add_eight(&pairs[..LANES]).deinterleave(add_eight(&pairs[LANES..]));
-        bytemuck::must_cast([early.to_array(), late.to_array()])
+        Self::from_halves(early, late)
     }
 }
 

@@ -6,10 +6,10 @@
 
 use std::f64::consts::TAU;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use num_complex::Complex64;
 
-use super::chunk::{CHUNK, LANES};
+use super::chunk::{CHUNK, WIDE};
 use super::filter::Section;
 use super::{LOWEST_FULL_RATE_HZ, TIME_CONSTANTS_PER_T60};
 
@@ -121,7 +121,7 @@ impl EdgeTable {
 
     /// Adds an edge's next chunk to `sums`, and says whether it has more to give.
     #[inline(always)]
-    pub fn play<S: Simd>(&self, edge: &mut Edge, sums: &mut [f32x8<S>; CHUNK / LANES]) -> bool {
+    pub fn play<S: Simd>(&self, edge: &mut Edge, sums: &mut [f32x16<S>; CHUNK / WIDE]) -> bool {
         let row = |cell: usize| {
             self.cells[cell.min(CAPACITY - CHUNK)..][..CHUNK]
                 .as_chunks()
@@ -129,8 +129,8 @@ impl EdgeTable {
         };
         let rows = row(edge.cells[0]).iter().zip(row(edge.cells[1]));
         for (sum, (early, late)) in sums.iter_mut().zip(rows) {
-            let early = f32x8::load_array_ref(sum.simd, early) * edge.weights[0];
-            *sum += f32x8::load_array_ref(sum.simd, late).mul_add(edge.weights[1], early);
+            let early = f32x16::load_array_ref(sum.simd, early) * edge.weights[0];
+            *sum += f32x16::load_array_ref(sum.simd, late).mul_add(edge.weights[1], early);
         }
         edge.cells = [edge.cells[0] + CHUNK, edge.cells[1] + CHUNK];
         edge.chunks_left -= 1;

@@ -1,4 +1,4 @@
-//! Peaks and decibels.
+//! Peaks, sums and decibels.
 
 /// The bottom of every fader, which is silence.
 const SILENT_DB: f64 = -60.0;
@@ -23,4 +23,12 @@ pub fn gain_of(level_db: f64) -> f32 {
 /// The amplitude of a level, however low.
 pub fn amplitude_of(level_db: f64) -> f32 {
     10_f64.powf(level_db / 20.0) as f32
+}
+
+/// Adds samples to `out`.
+#[inline(always)]
+pub fn add(samples: &[f32], out: &mut [f32]) {
+    for (out, sample) in out.iter_mut().zip(samples) {
+        *out += sample;
+    }
 }

@@ -2,10 +2,10 @@
 //! an amplifier (Werner, Abel and Smith, "The TR-808 Cymbal", 2014).
 
 use arrayvec::ArrayVec;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::SILENT_LEVEL;
-use super::chunk::{CHUNK, Chunk, LANES};
+use super::chunk::{CHUNK, Chunk, WIDE};
 use super::edge_table::{Edge, EdgeTable};
 use super::envelope::{Decay, Envelope, Gate};
 use super::filter::Section;
@@ -182,7 +182,7 @@ impl<const N: usize> Metal<N> {
         }
         self.now += CHUNK as f64;
 
-        let mut sums = [f32x8::splat(simd, 0.0); CHUNK / LANES];
+        let mut sums = [f32x16::splat(simd, 0.0); CHUNK / WIDE];
         let mut kept = 0;
         for index in 0..self.edges.len() {
             let mut edge = self.edges[index];
@@ -191,7 +191,8 @@ impl<const N: usize> Metal<N> {
             kept += usize::from(more);
         }
         self.edges.truncate(kept);
-        let open = Chunk::from_vectors(sums) * self.envelope.next() * (self.spike.next() + 1.0);
+        let open =
+            Chunk::from_halves(sums[0], sums[1]) * self.envelope.next() * (self.spike.next() + 1.0);
         self.gate.pass(open)
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::shaken::{LONGEST_T60_SECONDS, Shaken};
 use crate::kit::PAD_COUNT;
 use crate::parts::chunk::Run;
-use crate::parts::level::peak;
+use crate::parts::level::{add, peak};
 use crate::physical::Resonance;
 
 /// The setting of the knob at which drums answer each other as those of a recorded kit do.
@@ -96,7 +96,7 @@ impl Sympathy {
         }
         self.has_heard = true;
         for sums in [&mut self.heard, &mut drum.own] {
-            (sums.0[start..].iter_mut().zip(voices)).for_each(|(sum, sample)| *sum += sample);
+            add(voices, &mut sums.0[start..]);
         }
     }
 

@@ -4,6 +4,7 @@
 
 use super::family::Voice;
 use crate::hit::Width;
+use crate::parts::chunk::CHUNK;
 use crate::parts::lagrange::{self, POINTS};
 use crate::parts::portable::Portable;
 use crate::parts::ramp::Ramp;
@@ -12,11 +13,8 @@ use crate::parts::ramp::Ramp;
 const MOST_SEMITONES: f32 = 36.0;
 const FASTEST: usize = 8;
 
-/// Samples that are resampled at a time.
-const RUN: usize = 32;
-
-/// The voice's samples that one run may need.
-const WINDOW: usize = POINTS + POINTS / 2 + RUN * FASTEST + 1;
+/// The voice's samples that one chunk may need.
+const WINDOW: usize = POINTS + POINTS / 2 + CHUNK * FASTEST + 1;
 
 /// Weights for this many places between two samples. Between those, a straight line errs by less
 /// than −90 dB.
@@ -31,7 +29,7 @@ static WEIGHTS: [[f32; POINTS]; PHASES + 1] = {
     table
 };
 
-/// A place among the voice's samples is a fixed-point number, so that no rounding depends on runs.
+/// A place among the voice's samples is a fixed-point number, so that no rounding depends on chunks.
 const FRACTION_BITS: u32 = 24;
 const ONE: u64 = 1 << FRACTION_BITS;
 
@@ -69,7 +67,7 @@ impl Varispeed {
             self.width = voice.render(mid, side);
             self.remember(mid, side);
         } else {
-            for (mid, side) in mid.chunks_mut(RUN).zip(side.chunks_mut(RUN)) {
+            for (mid, side) in mid.chunks_mut(CHUNK).zip(side.chunks_mut(CHUNK)) {
                 self.resample(voice, mid, side);
             }
         }
@@ -79,7 +77,7 @@ impl Varispeed {
     fn resample(&mut self, voice: &mut dyn Voice, mid: &mut [f32], side: &mut [f32]) {
         // At first, the output is the voice's next sample, which is the earlier middle point.
         let mut place = self.place.unwrap_or((POINTS as u64 / 2 + 1) * ONE);
-        let mut places = [0; RUN];
+        let mut places = [0; CHUNK];
         let mut step = self.next_step();
         let places = &mut places[..mid.len()];
         for (index, slot) in places.iter_mut().enumerate() {

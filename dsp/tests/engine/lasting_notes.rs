@@ -136,8 +136,8 @@ fn a_legato_line_never_drops_out_and_a_soft_one_slides_like_a_hard_one() {
         });
         let mut line = Vec::from_iter(line);
         line.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let played = play(&kit, &line, 8.0);
-        let peaks = Vec::from_iter(played.chunks(RATE_HZ as usize / 2).map(peak));
+        let played = play(&kit, &line, 8.1);
+        let peaks = Vec::from_iter(played.chunks_exact(RATE_HZ as usize / 2).map(peak));
         assert!(
             peaks[1] < 0.9 * peaks[0],
             "{velocity}: the second note slides"
@@ -206,6 +206,15 @@ fn a_note_that_is_slid_far_down_still_ends_within_eight_seconds() {
     let mut stage = Stage::new(&bass(json!({"glide": 10})));
     stage.send(note(60)).wait(0.05).send(note(24)).wait(8.0);
     assert!(!stage.engine.is_sounding() && !is_silent(during(stage.left(), 6.9, 7.0)));
+}
+
+#[test]
+fn the_longest_hold_and_decay_fade_away_within_eight_seconds() {
+    let knobs = json!({"knobs": {"decay": 1, "sustain": 1, "hold": 1}});
+    let played = play(&bass(knobs), &[(0.0, note(36))], 8.1);
+    let level = |from: f64| peak(during(&played, from, from + 0.05));
+    assert!(level(7.4) > 0.0 && level(7.85) < 0.1 * level(7.4));
+    assert!(is_silent(during(&played, 8.0, 8.1)));
 }
 
 #[test]

@@ -4,8 +4,7 @@
 //! ones, and takes the longer over it the more gently it is struck. Two loose plates do the same by
 //! colliding. Frequencies are those of a 0.5 m cymbal with Tune in the middle.
 
-use super::Habits;
-use super::manner::{self, Manner, TONE, WIDTH, fade_contact, gain_at};
+use super::manner::{self, Habits, Manner, TONE, WIDTH, fade_contact, gain_at};
 use crate::body::bands::{SPAN_HZ, below};
 use crate::body::facet::Facet;
 use crate::body::shape::{POWER_FALLS_PER_T60, Shape};

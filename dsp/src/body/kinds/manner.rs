@@ -102,6 +102,25 @@ impl Manner {
 /// Gives a shape a contour that falls with this time constant.
 #[inline(always)]
 pub(super) fn fade_contact(shape: &mut Shape, seconds: f32) {
+    /// −100 dB, the least that a file holds.
+    const LEAST_OCTAVES: f32 = -33.0;
     let octaves = TABLES.knot_seconds * (-std::f32::consts::LOG2_E / seconds);
-    shape.facets[Facet::Contour] = octaves.map(|it| it.max(-33.0)).exp2();
+    shape.facets[Facet::Contour] = octaves.map(|it| it.max(LEAST_OCTAVES)).exp2();
+}
+
+/// What is usual for a model's instruments.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::body) struct Habits {
+    /// Whether modes crowd every band. On anything smaller than a plate, noise stands for them.
+    pub is_dense: bool,
+    /// Of left and right, as a curve.
+    pub correlation: &'static [f64],
+    /// Two strokes are alike in their slowest motions, and have nothing in common from here up.
+    pub chance_hz: f32,
+    /// The standard deviations from hit to hit, in octaves: of a band's power, of a partial's, of
+    /// every decay, and of the contact's length.
+    pub colour_scatter: f32,
+    pub partial_scatter: f32,
+    pub decay_scatter: f32,
+    pub contact_scatter: f32,
 }

@@ -10,6 +10,7 @@ mod rattle;
 mod struck;
 
 pub(super) use self::cymbal::{REFERENCE_METRES, bell_hz};
+use self::manner::Habits;
 pub(super) use self::manner::{Manner, Tuning};
 pub use self::manner::{gain_at, velocity_for};
 use super::shape::Shape;
@@ -24,23 +25,6 @@ pub enum Kind {
     Struck,
     /// Shakers, jingles, scrapers and claps.
     Rattle,
-}
-
-/// What is usual for a model's instruments.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Habits {
-    /// Whether modes crowd every band. On anything smaller than a plate, noise stands for them.
-    pub is_dense: bool,
-    /// Of left and right, as a curve.
-    pub correlation: &'static [f64],
-    /// Two strokes are alike in their slowest motions, and have nothing in common from here up.
-    pub chance_hz: f32,
-    /// The standard deviations from hit to hit, in octaves: of a band's power, of a partial's, of
-    /// every decay, and of the contact's length.
-    pub colour_scatter: f32,
-    pub partial_scatter: f32,
-    pub decay_scatter: f32,
-    pub contact_scatter: f32,
 }
 
 impl Kind {

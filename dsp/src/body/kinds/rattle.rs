@@ -1,8 +1,7 @@
 //! Shakers, jingles, scrapers and claps: collisions at a rate and with an energy that follow the
 //! hand, after Cook's PhISEM (1997).
 
-use super::Habits;
-use super::manner::{self, Manner, TONE, WIDTH, fade_contact};
+use super::manner::{self, Habits, Manner, TONE, WIDTH, fade_contact};
 use crate::body::bands::below;
 use crate::body::facet::Facet;
 use crate::body::shape::Shape;

@@ -1,7 +1,6 @@
 //! Bars, bells, boxes and hand drums.
 
-use super::Habits;
-use super::manner::{self, Manner, TONE, WIDTH, fade_contact};
+use super::manner::{self, Habits, Manner, TONE, WIDTH, fade_contact};
 use crate::body::bands::below;
 use crate::body::facet::Facet;
 use crate::body::shape::Shape;

@@ -101,7 +101,7 @@ pub struct Layer {
 
 /// It goes by energy, since the power at the start is mostly that of partials which are soon over.
 #[inline(always)]
-fn size_of(rows: &[Row]) -> f32 {
+fn magnitude_of(rows: &[Row]) -> f32 {
     let mut energy = Lanes::ZERO;
     for row in rows {
         one_row_at_a_time();
@@ -142,7 +142,7 @@ impl Layer {
         self.add_to(level, &mut leaving);
         self.leaving[1] = std::mem::replace(&mut self.leaving[0], leaving);
 
-        let (stroke, ring) = (size_of(&rows), size_of(&ringing));
+        let (stroke, ring) = (magnitude_of(&rows), magnitude_of(&ringing));
         let strongest = self.strongest_share * ring;
         let kept = ((MOST_SUM * strongest.max(stroke) - stroke) / ring).min(1.0);
         for (index, mut old) in ringing.into_iter().enumerate() {
@@ -152,7 +152,7 @@ impl Layer {
                 None => rows.push(old),
             }
         }
-        self.strongest_share = (stroke.max(strongest * kept) / size_of(&rows)).min(1.0);
+        self.strongest_share = (stroke.max(strongest * kept) / magnitude_of(&rows)).min(1.0);
         self.first_power = rows.iter().map(|row| row.tones.squares().sum()).sum();
         (self.rows, self.glide) = (rows, glide);
         (self.gain, self.speed) = (Ramp::settled(1.0), 0.0);

@@ -3,6 +3,7 @@
 use std::f32::consts::{SQRT_2, TAU};
 use std::f64::consts::PI;
 
+use crate::hit::HELD_OCTAVES;
 use crate::parts::lanes::{LANES, Lanes};
 use crate::parts::portable::Portable;
 use crate::parts::resonators::{GROUP_ROWS, Modes, Resonators, scatter, spread};
@@ -36,9 +37,6 @@ const HOOP_AMPLITUDE: f32 = 350.0;
 const RATTLE_AMPLITUDE: f32 = 1.0;
 const RATTLE_LOWEST_HZ: f32 = 250.0;
 
-/// A ringing shell keeps its pitch through a smaller change in the head's, such as variation makes.
-const HELD_OCTAVES: f32 = 0.35 / 12.0;
-
 /// What the banks that seldom change were last tuned to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
@@ -68,7 +66,7 @@ impl Tuning {
 
         let lowest_hz = shell_lowest_hz(&drum.batter);
         let octaves = (lowest_hz / self.shell_lowest_hz).via_f64(f64::log2).abs();
-        let in_tune = octaves == 0.0 || (shell.is_ringing() && octaves < HELD_OCTAVES);
+        let in_tune = octaves == 0.0 || (shell.is_ringing() && octaves < HELD_OCTAVES as f32);
         if !(same_rate && in_tune && self.shell == additions.shell) {
             (self.shell, self.shell_lowest_hz) = (additions.shell, lowest_hz);
             match &additions.shell {
