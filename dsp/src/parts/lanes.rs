@@ -1,13 +1,14 @@
 //! Eight numbers in memory, ready to be loaded as a vector.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x8, prelude::*};
 
 pub use super::chunk::LANES;
 use super::element_wise::{element_wise, elementary_methods};
 
 /// Its operators serve work that is done once a hit or once a chunk. The kernel loads vectors.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
 pub struct Lanes(pub [f32; LANES]);
 
 impl Lanes {

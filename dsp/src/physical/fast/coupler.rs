@@ -4,9 +4,11 @@
 //! matrix gives all yₑₚ, four or eight pumps to a channel, and a last vector with the pumps' own
 //! positions. The forces are its transpose times the channels' tensions.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, f32x16, f64x8, prelude::*};
 
 use super::layout::{Layout, Place};
+use crate::parts::aligned::Aligned;
+use crate::parts::chunk::WIDE;
 use crate::parts::lanes::{LANES, Lanes, swapped};
 use crate::physical::blueprint::Side;
 use crate::physical::coupling::{MAX_CHANNELS, MAX_PUMPS};
@@ -19,11 +21,14 @@ const MOST_COUPLED_ROWS: usize = MAX_HEAD_MODES.div_ceil(LANES);
 /// Output vectors that are summed at once. Twice as many must fit in the registers.
 const TILE: usize = 6;
 
-/// Maps vectors to vectors. For each tile of outputs it holds, input lane by input lane, that
-/// lane's weights.
+/// The inputs are taken two lanes at a time.
+const PAIRS: usize = LANES / 2;
+
+/// Maps vectors to vectors. For each tile of outputs it holds, pair by pair, the weights of both
+/// lanes in turn.
 #[derive(Debug)]
 struct Matrix {
-    weights: Vec<Lanes>,
+    weights: Aligned<[f32; WIDE]>,
     inputs: usize,
     outputs: usize,
 }
@@ -31,7 +36,7 @@ struct Matrix {
 impl Matrix {
     fn new() -> Self {
         let mut matrix = Self {
-            weights: Vec::with_capacity(MOST_COUPLED_ROWS * MAX_VECTORS * LANES),
+            weights: Aligned::zeros(MOST_COUPLED_ROWS * MAX_VECTORS * PAIRS),
             inputs: 0,
             outputs: 0,
         };
@@ -42,8 +47,7 @@ impl Matrix {
 
     fn clear(&mut self, inputs: usize, outputs: usize) {
         (self.inputs, self.outputs) = (inputs, outputs);
-        self.weights.clear();
-        self.weights.resize(inputs * LANES * outputs, Lanes::ZERO);
+        self.weights[..inputs * PAIRS * outputs].fill([0.0; WIDE]);
     }
 
     #[inline(always)]
@@ -55,9 +59,9 @@ impl Matrix {
         };
         let width = (self.outputs - first).min(TILE);
         let at =
-            first * self.inputs * LANES + (input.row * LANES + input.lane) * width + output.row
+            first * self.inputs * PAIRS + (input.row * PAIRS + input.lane / 2) * width + output.row
                 - first;
-        self.weights[at].0[output.lane] = weight;
+        self.weights[at][2 * output.lane + input.lane % 2] = weight;
     }
 
     #[inline(always)]
@@ -67,7 +71,8 @@ impl Matrix {
         input: impl Iterator<Item = &'a Lanes> + Clone,
         output: &mut [Lanes],
     ) {
-        let tiles = self.weights.chunks(TILE * self.inputs * LANES);
+        let tiles =
+            self.weights[..self.inputs * PAIRS * self.outputs].chunks(TILE * self.inputs * PAIRS);
         for (weights, output) in tiles.zip(output[..self.outputs].chunks_mut(TILE)) {
             match output.len() {
                 1 => apply_tile::<S, 1>(simd, weights, input.clone(), output),
@@ -84,26 +89,31 @@ impl Matrix {
 #[inline(always)]
 fn apply_tile<'a, S: Simd, const WIDTH: usize>(
     simd: S,
-    weights: &[Lanes],
+    weights: &[[f32; WIDE]],
     input: impl Iterator<Item = &'a Lanes>,
     output: &mut [Lanes],
 ) {
-    // Two sets of sums, so that each addition need not wait for the one before.
-    let (mut even, mut odd) = (
-        [f32x8::splat(simd, 0.0); WIDTH],
-        [f32x8::splat(simd, 0.0); WIDTH],
-    );
-    for (input, weights) in input.zip(weights.as_chunks::<WIDTH>().0.as_chunks::<LANES>().0) {
-        for pair in 0..LANES / 2 {
-            for (sums, lane) in [(&mut even, 2 * pair), (&mut odd, 2 * pair + 1)] {
-                for (sum, weight) in sums.iter_mut().zip(&weights[lane]) {
-                    *sum = weight.load(simd).mul_add(input.0[lane], *sum);
-                }
+    // A narrow tile has room for two sets of sums, so that an addition need not wait for the last.
+    let sets = if 2 * WIDTH <= TILE { 2 } else { 1 };
+    let mut sums = [[f32x16::splat(simd, 0.0); WIDTH]; 2];
+    for (input, weights) in input.zip(weights.as_chunks::<WIDTH>().0.as_chunks::<PAIRS>().0) {
+        let pairs: &[f64; PAIRS] = bytemuck::must_cast_ref(input);
+        for pair in 0..PAIRS {
+            let both: f32x16<S> = f64x8::splat(simd, pairs[pair]).bitcast();
+            for (sum, weights) in sums[pair % sets].iter_mut().zip(&weights[pair]) {
+                *sum = f32x16::load_array_ref(simd, weights).mul_add(both, *sum);
             }
         }
     }
     for (index, output) in output[..WIDTH].iter_mut().enumerate() {
-        *output = Lanes::of(even[index] + odd[index]);
+        let sum = if sets == 2 {
+            sums[0][index] + sums[1][index]
+        } else {
+            sums[0][index]
+        };
+        let (early, late) = sum.split();
+        let (even, odd) = early.deinterleave(late);
+        *output = Lanes::of(even + odd);
     }
 }
 
