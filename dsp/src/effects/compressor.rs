@@ -65,6 +65,14 @@ impl Compressor {
     #[inline(always)]
     pub fn gains(&mut self, samples: &mut [f32]) -> f32 {
         let knee_start_db = self.threshold_db - KNEE_DB / 2.0;
+        // A decibel short of the knee, the sums below could only come to nothing.
+        if self.held_db + self.reduction_db == 0.0
+            && self.share.is_settled()
+            && peak(samples) < exp2((knee_start_db - 1.0) * OCTAVES_PER_DB)
+        {
+            samples.fill(1.0);
+            return 0.0;
+        }
         for sample in &mut *samples {
             let size = sample.max(f32::MIN_POSITIVE);
             let over = (log2(size) * OCTAVES_PER_DB.recip() - knee_start_db).max(0.0);
