@@ -8,7 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use fearless_simd::{f32x8, prelude::*};
 
 use super::bands::{BANDS, TABLES};
-use super::energy::{LEAST_POWER, MASKED_SHARE};
+use super::energy::LEAST_POWER;
 use super::facet::Facet;
 use super::noise::NoiseShaper;
 use super::prepared::Excitation;
@@ -241,7 +241,7 @@ impl Contact {
                 simd,
                 &mut spectrum,
                 powers,
-                MASKED_SHARE * self.power,
+                self.power,
                 draw(seed, self.hops as u64),
             );
         }

@@ -13,9 +13,6 @@ use crate::parts::chunk::Chunk;
 /// Every store keeps this much, far below hearing, and so never turns denormal.
 pub(super) const LEAST_POWER: f32 = 1e-20;
 
-/// A band at either end is left out once it is 60 dB below the whole.
-pub(super) const MASKED_SHARE: f32 = 1e-6;
-
 /// A frame cannot follow a faster fall than this T60. Anything shorter is the contact's.
 const LEAST_T60_SECONDS: f32 = 0.02;
 

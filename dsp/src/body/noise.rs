@@ -9,6 +9,9 @@ use crate::parts::spectral::{Frames, Profile, Spectrum};
 /// Where the centre of a band above the last would be, over the last's.
 const TOP_EDGE: f32 = 1.19;
 
+/// −100 dB.
+const LEAST_SHARE: f32 = 1e-10;
+
 /// A factor on amplitude, at [`SHADES`] even places in each band.
 pub(super) type Colour = [f32; BANDS * SHADES];
 
@@ -51,18 +54,22 @@ impl NoiseShaper {
         self.centre_bins
     }
 
-    /// Adds noise that has these mean squares in the bands, less those at the top that are below
-    /// `least`.
+    /// Adds noise that has these mean squares in the bands, less those at the top that are far
+    /// below the loudest that the whole has been.
     #[inline(always)]
     pub fn add<S: Simd>(
         &mut self,
         simd: S,
         spectrum: &mut Spectrum,
         powers: Chunk,
-        least: f32,
+        top_power: f32,
         bits: u64,
     ) {
-        let Some(last) = powers.0.iter().rposition(|power| *power > least) else {
+        let Some(last) = powers
+            .0
+            .iter()
+            .rposition(|power| *power > LEAST_SHARE * top_power)
+        else {
             return;
         };
         // The last band's noise falls away past its edge, so that no bins come and go with the tuning.

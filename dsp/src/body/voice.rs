@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::bands::{BANDS, below};
 use super::contact::Contact;
-use super::energy::{Energy, MASKED_SHARE, towards};
+use super::energy::{Energy, towards};
 use super::facet::Facet;
 use super::kinds::{gain_at, velocity_for};
 use super::layout::crowd_noise_share;
@@ -19,6 +19,7 @@ use crate::hit::{HELD_OCTAVES, Hit, Width};
 use crate::machines::circuit::Stroke;
 use crate::parts::chunk::Chunk;
 use crate::parts::envelope::smooth_step;
+use crate::parts::level::add;
 use crate::parts::noise::draw;
 use crate::parts::portable::Portable;
 use crate::parts::spectral::{self, Correlation, Frames, Sides, Spectrum, energy};
@@ -42,7 +43,9 @@ const STICK_LOSS: f32 = 0.35;
 const ENDED_SHARE: f32 = 1e-7;
 const SILENT_POWER: f32 = 1e-9;
 
-/// A band at either end is left out 10 dB below that.
+/// The modes of a band at either end are left out once it is 60 dB below the whole, or 10 dB below
+/// the level at which that ends. A low tone does not mask the top, so noise stands in for them there.
+const MASKED_SHARE: f32 = 1e-6;
 const BAND_ENDED_SHARE: f32 = 0.1;
 
 /// No ring goes on for longer.
@@ -384,7 +387,7 @@ impl BodyVoice {
             self.end();
             return 0.0;
         }
-        let (powers, noise) = ring.powers();
+        let (powers, mut noise) = ring.powers();
         let tonal = (powers.partials + powers.crowd).0;
         let least = (MASKED_SHARE * stored).max(BAND_ENDED_SHARE * ended);
         let end = tonal
@@ -392,6 +395,7 @@ impl BodyVoice {
             .rposition(|power| *power > least)
             .map_or(0, |last| last + 1);
         let heard = tonal.iter().position(|power| *power > least).unwrap_or(end)..end;
+        add(&tonal[end..], &mut noise.0[end..]);
         match which {
             Frame::First => self.modes.level::<S, false>(simd, powers, 0..BANDS),
             Frame::Next => self.modes.level::<S, true>(simd, powers, heard.clone()),
@@ -402,7 +406,7 @@ impl BodyVoice {
             simd,
             &mut spectrum,
             noise,
-            least,
+            ring.top_power,
             draw(!ring.seed, ring.hops.into()),
         );
         (self.frames).overlap(

@@ -327,3 +327,18 @@ fn a_guiro_has_ridges_whose_rate_follows_density() {
         assert!(over_db > 6.0, "{hz}: {over_db}");
     }
 }
+
+#[test]
+fn a_hand_drums_faint_top_fades_and_is_not_cut_off_under_its_tone() {
+    for name in ["Bongos", "Congas"] {
+        let sound = hit(&named(name, &[]), 1.0, 0.3, 0);
+        let top_db = |step: u8| {
+            let from = 0.04 * f64::from(step);
+            band_db(&sound, octave(8_000.0), from..from + 0.04)
+        };
+        for step in 1..3 {
+            let fall_db = top_db(step) - top_db(step + 1);
+            assert!((0.0..15.0).contains(&fall_db), "{name}: {fall_db} dB");
+        }
+    }
+}
