@@ -25,8 +25,8 @@ const HOPS_PER_DRAW: usize = 3;
 /// The gain runs in this many straight lines a hop.
 const STEPS_PER_HOP: usize = 16;
 
-/// The contour is over once it stays 60 dB below its top.
-const ENDED_SHARE: f32 = 1e-3;
+/// The contour is over once it stays 70 dB below its top, as a ring is.
+const ENDED_SHARE: f32 = 3e-4;
 
 /// The time constant with which a contact that a new one interrupts dies.
 const INTERRUPTED_SECONDS: f32 = 0.004;
