@@ -40,7 +40,6 @@ pub(super) struct Powers {
 struct Row {
     /// What a hop multiplies each mode by.
     turn: Tones,
-    turns_per_hop: Lanes,
     is_partial: Lanes,
 }
 
@@ -49,6 +48,8 @@ pub(super) struct Modes {
     tones: Vec<Tones>,
     rows: Vec<Row>,
     lobes: Vec<Lobes>,
+    /// Only a stroke reads these, so they are kept out of the cache lines that every hop does.
+    turns_per_hop: Vec<Lanes>,
     /// Where each band's rows end.
     ends: [usize; BANDS],
     /// Of the layout that rings, if one does.
@@ -66,6 +67,7 @@ impl Modes {
             tones: Vec::with_capacity(MOST_ROWS),
             rows: Vec::with_capacity(MOST_ROWS),
             lobes: Vec::with_capacity(MOST_ROWS),
+            turns_per_hop: Vec::with_capacity(MOST_ROWS),
             ends: [0; BANDS],
             fingerprint: None,
         }
@@ -96,6 +98,7 @@ impl Modes {
         self.tones.resize(count, Tones::default());
         self.rows.resize(count, Row::default());
         self.lobes.resize(count, Lobes::default());
+        self.turns_per_hop.resize(count, Lanes::ZERO);
         let mut shares = [Lanes::ZERO; MOST_ROWS];
         body.share_out(stroke, &mut shares);
         if is_ringing {
@@ -123,10 +126,11 @@ impl Modes {
         };
         // Each pass is a short chain of arithmetic, so the processor overlaps the rows.
         if is_ringing {
-            for ((tones, row), modes) in self.tones.iter_mut().zip(&self.rows).zip(&layout.rows) {
+            let rows = self.turns_per_hop.iter().zip(&layout.rows);
+            for (tones, (&turns, modes)) in self.tones.iter_mut().zip(rows) {
                 one_row_at_a_time();
                 let fits = hz_of(modes).map(|hz| f32::from(hz < top_hz));
-                *tones = tones.times(Tones::polar(fits, row.turns_per_hop * -hops_back));
+                *tones = tones.times(Tones::polar(fits, turns * -hops_back));
             }
         }
         for (index, modes) in layout.rows.iter().enumerate() {
@@ -138,9 +142,9 @@ impl Modes {
                 .exp2();
             self.rows[index] = Row {
                 turn: Tones::polar(kept * fits, hz * hop_seconds),
-                turns_per_hop: hz * hop_seconds,
                 is_partial: modes.is_partial,
             };
+            self.turns_per_hop[index] = hz * hop_seconds;
             shares[index] = shares[index] * fits;
             self.lobes[index] = Lobes::at(hz.map(|hz| hz.min(top_hz)) * bins_per_hz);
             self.ends[modes.band % BANDS] = index + 1;

@@ -70,12 +70,16 @@ impl GatedTail {
         }
         let mut tails = [Chunk::SILENCE; 2];
         for (side, tail) in tails.iter_mut().enumerate() {
-            self.lines[side].add_to(simd, &self.taps.now[side], tail);
+            self.lines[side]
+                .past()
+                .add_to(simd, &self.taps.now[side], tail);
         }
         if let Some((old, share)) = self.taps.fading() {
             for (side, tail) in tails.iter_mut().enumerate() {
                 let mut before = Chunk::SILENCE;
-                self.lines[side].add_to(simd, &old[side], &mut before);
+                self.lines[side]
+                    .past()
+                    .add_to(simd, &old[side], &mut before);
                 *tail = *tail + (before - *tail) * share;
             }
         }

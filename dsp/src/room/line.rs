@@ -57,9 +57,36 @@ impl DelayLine {
         self.next = (self.next + CHUNK as u32) & self.mask;
     }
 
-    /// What a tap gives during the chunk that will be pushed next.
     #[inline(always)]
-    pub fn read(&self, tap: Tap) -> Chunk {
+    pub fn past(&self) -> Past<'_> {
+        Past {
+            samples: &self.samples[..self.mask as usize + CHUNK],
+            mask: self.mask,
+            next: self.next,
+        }
+    }
+
+    pub fn scale(&mut self, gain: f32) {
+        self.samples.iter_mut().for_each(|sample| *sample *= gain);
+    }
+
+    pub fn clear(&mut self) {
+        self.samples.fill(0.0);
+    }
+}
+
+/// A line's sound, as taps give it during the chunk that will be pushed next. It stays in registers
+/// through many of them, where the line's own fields would be fetched and checked for each.
+#[derive(Clone, Copy)]
+pub struct Past<'a> {
+    samples: &'a [f32],
+    mask: u32,
+    next: u32,
+}
+
+impl<'a> Past<'a> {
+    #[inline(always)]
+    pub fn read(self, tap: Tap) -> Chunk {
         let mut chunk = Chunk::SILENCE;
         chunk.0.copy_from_slice(self.delayed(tap));
         chunk * tap.gain
@@ -67,7 +94,7 @@ impl DelayLine {
 
     /// Adds what several give.
     #[inline(always)]
-    pub fn add_to<S: Simd>(&self, simd: S, taps: &[Tap], sum: &mut Chunk) {
+    pub fn add_to<S: Simd>(self, simd: S, taps: &[Tap], sum: &mut Chunk) {
         let (early, late) = sum.0.split_at_mut(WIDE);
         let mut sums = [
             f32x16::from_slice(simd, early),
@@ -83,17 +110,9 @@ impl DelayLine {
     }
 
     #[inline(always)]
-    fn delayed(&self, tap: Tap) -> &[f32] {
+    fn delayed(self, tap: Tap) -> &'a [f32] {
         let start = self.next.wrapping_sub(tap.delay_samples) as usize & self.mask as usize;
-        &self.samples[..self.mask as usize + CHUNK][start..][..CHUNK]
-    }
-
-    pub fn scale(&mut self, gain: f32) {
-        self.samples.iter_mut().for_each(|sample| *sample *= gain);
-    }
-
-    pub fn clear(&mut self) {
-        self.samples.fill(0.0);
+        &self.samples[start..start + CHUNK]
     }
 }
 

@@ -1,13 +1,13 @@
 //! The late sound of a room or a plate: a feedback delay network (Jot and Chaigne, 1991) of 16
 //! lines, mixed by a Hadamard matrix, with a loss for each of three bands.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::change::{Crossfade, across_chunk, change_chunks};
 use super::line::{DelayLine, Tap, Vigil};
 use super::space::{Kind, LARGEST_LINE_SCALE, Space};
 use crate::parts::TIME_CONSTANTS_PER_T60;
-use crate::parts::chunk::{CHUNK, Chunk, WIDE};
+use crate::parts::chunk::{CHUNK, Chunk};
 use crate::parts::filter::{Biquad, Section};
 use crate::parts::ramp::Ramp;
 
@@ -43,6 +43,8 @@ const HIGH_HZ: f64 = 6_000.0;
 pub struct Network {
     rate_hz: f64,
     lines: [DelayLine; LINES],
+    /// Room for what comes out of them during a chunk.
+    ends: [Chunk; LINES],
     /// Each line's length, with its loss in the middle band.
     taps: Crossfade<[Tap; LINES]>,
     /// What the other bands lose or keep beyond that.
@@ -58,6 +60,7 @@ impl Network {
         Self {
             rate_hz,
             lines: DELAYS_MS.map(|ms| DelayLine::new(ms / 1e3 * LARGEST_LINE_SCALE, rate_hz)),
+            ends: [Chunk::SILENCE; LINES],
             taps: Crossfade::new([Tap::default(); LINES]),
             losses: Default::default(),
             feed: Ramp::default(),
@@ -92,19 +95,19 @@ impl Network {
         if !self.is_awake() {
             return None;
         }
-        let mut ends = [Chunk::SILENCE; LINES];
+        let ends = &mut self.ends;
         for (index, end) in ends.iter_mut().enumerate() {
-            *end = self.lines[index].read(self.taps.now[index]);
+            *end = self.lines[index].past().read(self.taps.now[index]);
         }
         if let Some((old, share)) = self.taps.fading() {
             for (index, end) in ends.iter_mut().enumerate() {
-                *end = *end + (self.lines[index].read(old[index]) - *end) * share;
+                *end = *end + (self.lines[index].past().read(old[index]) - *end) * share;
             }
         }
         if let Some(longest) = ends.last_chunk_mut() {
             self.losses.filter(simd, longest);
         }
-        mix(simd, &mut ends);
+        mix(simd, ends);
         for (index, line) in self.lines.iter_mut().enumerate() {
             line.push(ends[index] + feed[index % 2] * FEED_SIGNS[index]);
         }
@@ -113,7 +116,7 @@ impl Network {
             self.clear();
         }
         let [a, b, c, d] = OUTPUT_ROWS;
-        Some([ends[a], ends[b], ends[c], ends[d]])
+        Some([self.ends[a], self.ends[b], self.ends[c], self.ends[d]])
     }
 
     pub fn scale(&mut self, gain: f32) {
@@ -173,13 +176,15 @@ impl Network {
     }
 }
 
-/// The fast Walsh–Hadamard transform, across the lines.
+/// The fast Walsh–Hadamard transform, across the lines. It takes the processor's own width, since
+/// sixteen of anything wider do not fit its registers.
 #[inline(always)]
 fn mix<S: Simd>(simd: S, chunks: &mut [Chunk; LINES]) {
-    for at in 0..CHUNK / WIDE {
-        let mut rows = [f32x16::splat(simd, 0.0); LINES];
-        for (row, chunk) in rows.iter_mut().zip(&mut *chunks) {
-            *row = f32x16::load_array_ref(simd, &chunk.0.as_chunks().0[at]);
+    let width = S::f32s::LEN;
+    for at in 0..CHUNK / width {
+        let mut rows = [S::f32s::splat(simd, 0.0); LINES];
+        for (row, chunk) in rows.iter_mut().zip(&*chunks) {
+            *row = S::f32s::from_slice(simd, &chunk.0[at * width..][..width]);
         }
         for _ in 0..LINES.ilog2() {
             let before = rows;
@@ -189,7 +194,7 @@ fn mix<S: Simd>(simd: S, chunks: &mut [Chunk; LINES]) {
             }
         }
         for (row, chunk) in rows.iter().zip(&mut *chunks) {
-            row.store_array(&mut chunk.0.as_chunks_mut().0[at]);
+            row.store_slice(&mut chunk.0[at * width..][..width]);
         }
     }
 }

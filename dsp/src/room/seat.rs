@@ -150,15 +150,17 @@ impl Seat {
 /// The side of a stereo sound goes straight to each pair, and off no wall.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, [mid, side]: &[Memory; 2], paths: &Paths, sums: &mut Arrivals) {
+    let mid = mid.line.past();
     for index in 0..MICROPHONE_COUNT {
-        (mid.line).add_to(simd, &[paths.straight[index]], &mut sums.straight[index]);
-        (mid.line).add_to(simd, &paths.reflected[index], &mut sums.reflected[index]);
+        mid.add_to(simd, &[paths.straight[index]], &mut sums.straight[index]);
+        mid.add_to(simd, &paths.reflected[index], &mut sums.reflected[index]);
     }
     if side.vigil.is_awake() {
+        let side = side.line.past();
         for (index, sign) in [1.0, -1.0, 1.0, -1.0].into_iter().enumerate() {
             let mut tap = paths.straight[index];
             tap.gain *= sign;
-            side.line.add_to(simd, &[tap], &mut sums.straight[index]);
+            side.add_to(simd, &[tap], &mut sums.straight[index]);
         }
     }
 }

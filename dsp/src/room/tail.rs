@@ -63,9 +63,9 @@ impl Tail {
         for (side, chunk) in feed.iter_mut().enumerate() {
             let Delay { line, tap } = &mut self.waits[side];
             line.push(*chunk);
-            *chunk = line.read(*tap);
+            *chunk = line.past().read(*tap);
             for Delay { line, tap } in &mut self.diffusers[side] {
-                let delayed = line.read(*tap);
+                let delayed = line.past().read(*tap);
                 let inner = *chunk + delayed * DIFFUSION;
                 line.push(inner);
                 *chunk = delayed - inner * DIFFUSION;

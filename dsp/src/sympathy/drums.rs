@@ -6,6 +6,7 @@ use super::shaken::{LONGEST_T60_SECONDS, Shaken};
 use crate::kit::PAD_COUNT;
 use crate::parts::chunk::Run;
 use crate::parts::level::{add, peak};
+use crate::parts::places_of;
 use crate::physical::Resonance;
 
 /// The setting of the knob at which drums answer each other as those of a recorded kit do.
@@ -19,7 +20,8 @@ pub struct Sympathy {
     drums: Box<[Shaken]>,
     /// The voices of every drum that shakes others, over this run.
     heard: Run,
-    has_heard: bool,
+    /// A bit for each pad that is in it.
+    heard_pads: u64,
     is_sounding: bool,
     /// The gain on all that is shaken.
     level: f32,
@@ -37,7 +39,7 @@ impl Sympathy {
             rate_hz,
             drums: (0..PAD_COUNT).map(|_| Shaken::new()).collect(),
             heard: Run::SILENCE,
-            has_heard: false,
+            heard_pads: 0,
             is_sounding: false,
             level: 0.0,
             is_hushed: false,
@@ -53,7 +55,7 @@ impl Sympathy {
     }
 
     pub fn is_awake(&self) -> bool {
-        self.has_heard || self.is_sounding
+        self.heard_pads != 0 || self.is_sounding
     }
 
     /// Makes a pad listen, as this drum.
@@ -94,7 +96,7 @@ impl Sympathy {
         if self.level == 0.0 || self.is_hushed || !drum.shakes_others() || peak(voices) == 0.0 {
             return;
         }
-        self.has_heard = true;
+        self.heard_pads |= 1 << pad;
         for sums in [&mut self.heard, &mut drum.own] {
             add(voices, &mut sums.0[start..]);
         }
@@ -104,17 +106,22 @@ impl Sympathy {
     pub fn step(&mut self) {
         self.is_sounding = false;
         for drum in &mut self.drums {
-            if drum.is_listening && self.has_heard || drum.is_sounding {
+            if drum.is_listening && self.heard_pads != 0 || drum.is_sounding {
                 dispatch!(self.simd, simd => drum.step(simd, &self.heard, self.level));
                 if self.is_hushed {
                     drum.fade_out();
                 }
                 self.is_sounding |= drum.is_sounding;
-            } else if self.has_heard {
-                drum.own = Run::SILENCE;
             }
         }
-        (self.heard, self.has_heard) = (Run::SILENCE, false);
+        self.forget_what_was_heard();
+    }
+
+    fn forget_what_was_heard(&mut self) {
+        for pad in places_of(std::mem::take(&mut self.heard_pads)) {
+            self.drums[pad].own = Run::SILENCE;
+        }
+        self.heard = Run::SILENCE;
     }
 
     /// What a pad gives over this run, if anything.
@@ -125,10 +132,8 @@ impl Sympathy {
 
     /// Falls silent at once.
     pub fn reset(&mut self) {
-        for drum in &mut self.drums {
-            drum.rest();
-            drum.own = Run::SILENCE;
-        }
-        (self.heard, self.has_heard, self.is_sounding) = (Run::SILENCE, false, false);
+        self.drums.iter_mut().for_each(Shaken::rest);
+        self.forget_what_was_heard();
+        self.is_sounding = false;
     }
 }

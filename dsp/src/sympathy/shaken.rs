@@ -88,7 +88,6 @@ impl Shaken {
                 *other = all - own;
             }
         }
-        self.own = Run::SILENCE;
         let is_shaken = (SHAKING_LEVEL..f32::INFINITY).contains(&(peak(&others.0) * level));
         if !is_shaken && !self.is_sounding {
             return;

@@ -10,7 +10,7 @@ use nalgebra::{SMatrix, SVector};
 use super::spectrum::{BINS, Bins, Spectrum};
 use crate::parts::chunk::WIDE;
 use crate::parts::elementary::whole;
-use crate::parts::lanes::{LANES, Lanes};
+use crate::parts::lanes::{LANES, Lanes, one_row_at_a_time};
 
 /// A lobe is a vector of bins that starts at a multiple of this, so neighbours share their sums.
 const RUN_BINS: usize = LANES / 2;
@@ -156,6 +156,7 @@ impl Spectrum {
     /// So no branch depends on where tones lie, and each waits only for one addition.
     #[inline(always)]
     pub fn set_tones<S: Simd>(&mut self, simd: S, tones: &[Tones], lobes: &[Lobes]) {
+        const BATCH_ROWS: usize = 16;
         const NO_TONE: Bins = Bins([f32::NAN; _]);
         let Some(last) = lobes.last() else { return };
         let count = (usize::from(last.runs[LANES - 1]) / RUN_NUMBERS + 2).next_multiple_of(2);
@@ -165,21 +166,25 @@ impl Spectrum {
         let stored: &mut [f32] = bytemuck::must_cast_slice_mut(&mut runs);
         let zero = f32x16::splat(simd, 0.0);
         let mut totals = [zero; 2];
-        for (tones, lobes) in tones.iter().zip(lobes) {
-            let [real, imaginary] = tones.load(simd);
-            let (early, late) = real.interleave(imaginary);
-            // From memory, a number is spread over a vector for nothing.
-            let amplitudes = early.combine(late).bitcast::<f64x8<S>>().to_array();
-            let amplitudes = std::hint::black_box(&amplitudes);
-            for lane in 0..LANES {
-                let amplitude: f32x16<S> = f64x8::splat(simd, amplitudes[lane]).bitcast();
-                let lobe = &table[usize::from(lobes.lobes[lane]) & ((PLACES - 1) * WIDE)..][..WIDE];
-                totals[lane % 2] += f32x16::from_slice(simd, lobe) * amplitude;
-                let start = usize::from(lobes.runs[lane]);
-                if let Some(run) =
-                    stored.get_mut(start + lane % 2 * WIDE..start + lane % 2 * WIDE + WIDE)
-                {
-                    totals[lane % 2].store_slice(run);
+        let mut amplitudes = [[0.0; LANES]; BATCH_ROWS];
+        for (tones, lobes) in tones.chunks(BATCH_ROWS).zip(lobes.chunks(BATCH_ROWS)) {
+            // From memory, a number is spread over a vector for nothing, once it has got there.
+            for (amplitudes, tones) in amplitudes.iter_mut().zip(tones) {
+                one_row_at_a_time();
+                let [real, imaginary] = tones.load(simd);
+                let (early, late) = real.interleave(imaginary);
+                *amplitudes = early.combine(late).bitcast::<f64x8<S>>().to_array();
+            }
+            for (amplitudes, lobes) in amplitudes.iter().zip(lobes) {
+                for lane in 0..LANES {
+                    let amplitude: f32x16<S> = f64x8::splat(simd, amplitudes[lane]).bitcast();
+                    let place = usize::from(lobes.lobes[lane]) & ((PLACES - 1) * WIDE);
+                    let (lobe, total) = (&table[place..][..WIDE], &mut totals[lane % 2]);
+                    *total = f32x16::from_slice(simd, lobe).mul_add(amplitude, *total);
+                    let start = usize::from(lobes.runs[lane]) + lane % 2 * WIDE;
+                    if let Some(run) = stored.get_mut(start..start + WIDE) {
+                        total.store_slice(run);
+                    }
                 }
             }
         }
