@@ -13,7 +13,11 @@ pub fn limit(samples: &mut [f32]) -> f32 {
     let peak = peak(samples);
     // A subnormal sample would slow down whatever comes after the plugin.
     for sample in &mut *samples {
-        *sample = if sample.is_subnormal() { 0.0 } else { *sample };
+        *sample = if sample.abs() < f32::MIN_POSITIVE {
+            0.0
+        } else {
+            *sample
+        };
     }
     if peak <= CEILING_KNEE {
         return peak;

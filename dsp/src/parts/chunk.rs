@@ -5,7 +5,7 @@
 //! into the widest vectors that the processor has.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, f32x16, prelude::*};
+use fearless_simd::{f32x4, f32x8, f32x16, prelude::*};
 
 use super::element_wise::{element_wise, elementary_methods};
 
@@ -113,24 +113,41 @@ impl Chunk {
         Self::from_paired_sums(&pairs)
     }
 
-    /// The same, where each of the early ones has the one half a chunk later beside it. Adding by
-    /// transposition takes a third of the shuffles that summing them one by one would.
+    /// The same, where each of the early ones has the one half a chunk later beside it. It adds by
+    /// transposition, and until its last step keeps to blocks of four, within which shuffles are quick.
     #[inline(always)]
     pub fn from_paired_sums<S: Simd>(pairs: &[f32x16<S>; WIDE]) -> Self {
+        /// In each block, lanes of the first where the pattern is 1, and otherwise of the second.
         #[inline(always)]
-        fn add<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
-            let (even, odd) = first.deinterleave(second);
-            even + odd
+        fn pick<S: Simd>(pattern: [f32; 4], first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
+            let pattern = f32x16::block_splat(f32x4::load_array(first.simd, pattern));
+            pattern.simd_gt(0.0).select(first, second)
+        }
+        /// Two parts of each one's sum, in alternate lanes.
+        #[inline(always)]
+        fn add_two<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+            const EVEN: [f32; 4] = [1.0, 0.0, 1.0, 0.0];
+            let others = pick(EVEN, b, a);
+            pick(EVEN, a, b) + others.slide_within_blocks::<1>(others)
         }
         #[inline(always)]
-        fn add_eight<S: Simd>(v: &[f32x16<S>]) -> f32x16<S> {
-            add(
-                add(add(v[0], v[1]), add(v[2], v[3])),
-                add(add(v[4], v[5]), add(v[6], v[7])),
-            )
+        fn add_four<S: Simd>(v: &[f32x16<S>]) -> (f32x8<S>, f32x8<S>) {
+            let (a, b) = (add_two(v[0], v[1]), add_two(v[2], v[3]));
+            (pick([1.0, 1.0, 0.0, 0.0], a, b) + a.slide_within_blocks::<2>(b)).split()
         }
-        let (early, late) = add_eight(&pairs[..LANES]).deinterleave(add_eight(&pairs[LANES..]));
-        Self::from_halves(early, late)
+        #[inline(always)]
+        fn add_blocks<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+            let (a, b) = (a.split(), b.split());
+            a.0.combine(b.0) + a.1.combine(b.1)
+        }
+        let (a, b) = (add_four(&pairs[..4]), add_four(&pairs[4..8]));
+        let (c, d) = (add_four(&pairs[8..12]), add_four(&pairs[12..]));
+        Self::from_vectors([
+            add_blocks(a.0, b.0),
+            add_blocks(c.0, d.0),
+            add_blocks(a.1, b.1),
+            add_blocks(c.1, d.1),
+        ])
     }
 }
 

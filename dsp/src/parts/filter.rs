@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::chunk::{Chunk, LANES};
 
@@ -266,28 +266,26 @@ impl Biquad {
             };
         }
         let [.., of_earlier, of_last, of_output, of_step] = columns;
-        let mut memory = [f32x8::splat(simd, 0.0); 4];
-        for (vector, number) in memory.iter_mut().zip(self.memory) {
-            *vector = f32x8::splat(simd, number);
-        }
+        let (of_output, of_step) = (of_output.split(), of_step.split());
+        let [mut earlier, mut last, output, step] = self.memory;
+        let (mut output, mut step) = (f32x4::splat(simd, output), f32x4::splat(simd, step));
+        // From memory, a number is spread over a vector for nothing.
+        std::hint::black_box(vectors.as_mut_ptr());
         for vector in vectors {
-            let [earlier, last, output, step] = memory;
             let mut sums = [of_earlier * earlier, of_last * last];
             for (index, &input) in vector.iter().enumerate() {
                 sums[index % 2] = columns[index].mul_add(input, sums[index % 2]);
             }
-            let outputs = of_step.mul_add(step, of_output.mul_add(output, sums[0] + sums[1]));
-            let ([.., x2, x1], [.., y2, y1]) = (*vector, outputs.to_array());
-            let output = f32x8::splat(simd, y1);
-            memory = [
-                f32x8::splat(simd, x2),
-                f32x8::splat(simd, x1),
-                output,
-                output - y2,
-            ];
-            outputs.store_array(vector);
+            // The next vector waits for this, and a lane is slow to cross to the other half.
+            let (early, late) = (sums[0] + sums[1]).split();
+            let early = (of_step.0).mul_add(step, of_output.0.mul_add(output, early));
+            let late = (of_step.1).mul_add(step, of_output.1.mul_add(output, late));
+            [.., earlier, last] = *vector;
+            output = f32x4::splat(simd, late[3]);
+            step = output - late[2];
+            early.combine(late).store_array(vector);
         }
-        self.memory = [memory[0][0], memory[1][0], memory[2][0], memory[3][0]];
+        self.memory = [earlier, last, output[0], step[0]];
     }
 }
 
