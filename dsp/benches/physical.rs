@@ -230,7 +230,7 @@ fn main() {
         print(
             work,
             usual.with(|it| it.document = document),
-            Some(150.0),
+            Some(40.0),
             None,
         );
         report.print(Row {
