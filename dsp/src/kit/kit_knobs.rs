@@ -2,7 +2,7 @@
 
 use super::table::{AMOUNT, BIPOLAR, FADER, exponential, knob_table, linear, switch};
 use crate::knob::Knob;
-use crate::knob::Unit::{self, Decibels, Hertz, Milliseconds, Percent, Times};
+use crate::knob::Unit::{Decibels, Hertz, Milliseconds, Percent, Ratio, Times};
 
 /// A fader that starts at the bottom.
 const MICROPHONES: Knob = Knob {
@@ -48,7 +48,7 @@ knob_table! {
 
         CompressorThreshold "compressorThreshold" "Compressor Threshold" linear(Decibels, -48.0, 0.0, 0.0),
             "The level above which the kit is compressed. At 0 nothing is.";
-        CompressorRatio "compressorRatio" "Compressor Ratio" exponential(Unit::None, 1.0, 20.0, 4.0),
+        CompressorRatio "compressorRatio" "Compressor Ratio" exponential(Ratio, 1.0, 20.0, 4.0),
             "How many decibels over the threshold come out as one.";
         CompressorAttack "compressorAttack" "Compressor Attack" exponential(Milliseconds, 0.02, 100.0, 10.0),
             "How soon it clamps down. A slow attack lets each hit's front through.";

@@ -47,7 +47,7 @@ impl Knob {
             },
             Unit::Degrees => format!("{}°", round_to(reading, 0)),
             Unit::Decibels => format!("{:.1} dB", round_to(reading, 1)),
-            unit @ (Unit::None | Unit::Times | Unit::NewtonsPerMetre) => {
+            unit @ (Unit::None | Unit::Times | Unit::Ratio | Unit::NewtonsPerMetre) => {
                 unit.after(&heard(reading).to_string())
             }
         }

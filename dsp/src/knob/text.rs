@@ -45,7 +45,10 @@ impl Knob {
         if let Some(percent) = read_side(&typed).filter(|_| self.unit == Unit::Pan) {
             return Ok(percent);
         }
-        let typed = without_tuning(&typed);
+        let typed = match self.unit {
+            Unit::Ratio => without_the_one(&typed),
+            _ => without_tuning(&typed),
+        };
         let digits = typed
             .rfind(|c: char| c.is_ascii_digit() || c == '.')
             .map_or(0, |last| last + 1);
@@ -193,6 +196,14 @@ fn read_side(typed: &str) -> Option<f64> {
 fn without_tuning(typed: &str) -> &str {
     match typed.rsplit_once(' ') {
         Some((hz, note)) if hz.trim_end().ends_with("hz") && named_hz(note).is_some() => hz,
+        _ => typed,
+    }
+}
+
+/// Drops the end of a ratio such as `4:1`.
+fn without_the_one(typed: &str) -> &str {
+    match typed.split_once(':') {
+        Some((number, one)) if one.trim() == "1" => number.trim_end(),
         _ => typed,
     }
 }

@@ -18,6 +18,8 @@ pub enum Unit {
     None,
     /// A factor on something else.
     Times,
+    /// So many to one.
+    Ratio,
     Hertz,
     Semitones,
     Milliseconds,
@@ -37,6 +39,7 @@ impl Unit {
         match self {
             Self::None => "",
             Self::Times => "×",
+            Self::Ratio => ":1",
             Self::Hertz => "Hz",
             Self::Semitones => "st",
             Self::Milliseconds => "ms",
@@ -52,7 +55,9 @@ impl Unit {
     /// A number, followed by the symbol.
     pub(super) fn after(self, number: &str) -> String {
         match self {
-            Self::None | Self::Times | Self::Degrees => format!("{number}{}", self.symbol()),
+            Self::None | Self::Times | Self::Ratio | Self::Degrees => {
+                format!("{number}{}", self.symbol())
+            }
             _ => format!("{number} {}", self.symbol()),
         }
     }

@@ -144,6 +144,18 @@ fn the_panel_shows_everyday_units_and_only_the_digits_that_are_heard() {
 }
 
 #[test]
+fn a_ratio_is_shown_and_read_as_so_many_to_one() {
+    let ratio = KitKnob::CompressorRatio.knob();
+    assert_eq!(ratio.on_panel(2.5), "2.5:1");
+    for text in ["2.5", "2.5:1", "2,5 : 1", &ratio.format(2.5)] {
+        assert_eq!(ratio.parse(text), Ok(2.5), "{text}");
+    }
+    for text in ["5:2", "1:4", ":1", "4:"] {
+        assert!(ratio.parse(text).is_err(), "{text}");
+    }
+}
+
+#[test]
 fn a_pan_is_read_by_its_side_or_as_a_percentage() {
     let pan = PadKnob::Pan.knob();
     for (text, percent) in [
@@ -207,7 +219,7 @@ proptest! {
         for knob in Model::all().flat_map(Model::knobs).chain(KitKnob::KNOBS).chain(PadKnob::KNOBS) {
             let text = knob.on_panel(knob.value_at(position));
             let number = text.split(" Hz").next().unwrap().split(" kHz").next().unwrap();
-            let digits = String::from_iter(number.chars().filter(char::is_ascii_digit));
+            let digits = String::from_iter(number.trim_end_matches(":1").chars().filter(char::is_ascii_digit));
             prop_assert!(digits.trim_matches('0').len() <= 3, "{text}");
             let read = knob.parse_on_panel(&text).unwrap();
             prop_assert!(knob.on_panel(read).starts_with(number), "{text}");
