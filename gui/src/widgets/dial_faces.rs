@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use egui::{Align, Color32, Mesh, Pos2, Rangef, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::dial::Grip;
+use super::paint::fitted;
 use super::{Dial, Icon, meter, text, well};
 use crate::layout::Cut;
 use crate::theme::{self, CONTROL_RADIUS, DIM, HOVERED, LINE, RAISED, TEXT, WELL};
@@ -102,7 +103,8 @@ impl Dial<'_> {
             painter.rect_filled(rect, CONTROL_RADIUS, tint);
             let foot = painter.with_clip_rect(filled.with_min_y(rect.bottom() - 2.0));
             foot.rect_filled(rect, CONTROL_RADIUS, self.colour.gamma_multiply(0.7));
-            text(ui, label, Align::Min, self.label, theme::regular(11.5), DIM);
+            let font = fitted(ui, label, self.label, theme::regular(11.5));
+            text(ui, label, Align::Min, self.label, font, DIM);
             self.paint_value(ui, readout, Align::Max, in_use);
         })
     }

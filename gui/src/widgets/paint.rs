@@ -74,17 +74,19 @@ pub fn focus_ring(context: &Context) {
 }
 
 /// A name in up to two lines, in smaller letters if that keeps its longest word whole.
-pub fn name_tag(ui: &Ui, rect: Rect, align: Align, name: &str, mut font: FontId, colour: Color32) {
-    const SMALLEST: f32 = 8.0;
-    let width_of = |word: &str| {
-        let galley = (ui.painter()).layout_no_wrap(word.to_owned(), font.clone(), colour);
-        galley.size().x
-    };
-    let widest = name.split_whitespace().map(width_of).fold(1.0, f32::max);
-    // In half points, so that few sizes of letters have to be drawn.
-    let fitting = (2.0 * font.size * (rect.width() - 1.0) / widest).floor() / 2.0;
-    font.size = fitting.clamp(SMALLEST, font.size);
+pub fn name_tag(ui: &Ui, rect: Rect, align: Align, name: &str, font: FontId, colour: Color32) {
+    let font = (name.split_whitespace()).fold(font, |font, word| fitted(ui, rect, word, font));
     place(ui, rect, align, name, TextFormat::simple(font, colour), 2);
+}
+
+/// The font, made smaller if that keeps `line` within `rect`, but never too small to read.
+pub fn fitted(ui: &Ui, rect: Rect, line: &str, mut font: FontId) -> FontId {
+    const SMALLEST: f32 = 8.0;
+    let galley = (ui.painter()).layout_no_wrap(line.to_owned(), font.clone(), Color32::PLACEHOLDER);
+    // In half points, so that few sizes of letters have to be drawn.
+    let fitting = (2.0 * font.size * (rect.width() - 1.0) / galley.size().x.max(1.0)).floor() / 2.0;
+    font.size = fitting.clamp(SMALLEST, font.size);
+    font
 }
 
 /// Small, spaced capitals.
