@@ -12,6 +12,7 @@ pub fn limit(samples: &mut [f32]) -> f32 {
     const HEADROOM: f32 = 1.0 - CEILING_KNEE;
     let peak = peak(samples);
     // A subnormal sample would slow down whatever comes after the plugin.
+    // One comparison finds it sooner than `is_subnormal` does.
     for sample in &mut *samples {
         *sample = if sample.abs() < f32::MIN_POSITIVE {
             0.0
